@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-/// `data/` is listed file by file: testSet.txt and a reader's own tables must stay out.
+/// What a learner needs beside the notebooks and the manifest: no tests, benchmarks or linters.
+/// `data/` is listed file by file, since testSet.txt and a reader's own tables must stay out.
 const CONTENTS: &str = "\
-    .gitattributes .gitignore .npmrc Cargo.lock Cargo.toml LICENSE-APACHE LICENSE-MIT README.md \
-    benches biome.json build.rs docs package-lock.json package.json pyproject.toml src \
-    tests tsconfig.json data/README.md data/breast_cancer.csv data/example.csv data/standin.txt";
+    .gitattributes .gitignore CHANGELOG.md Cargo.lock LICENSE-APACHE LICENSE-MIT README.md \
+    build.rs cli docs src data/README.md data/breast_cancer.csv data/example.csv data/standin.txt";
 
 /// Names and contents.
 type Files = Vec<(String, Vec<u8>)>;
@@ -20,13 +20,13 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     // Not `notebooks`: a reader who saves one must not wait for the command to be rebuilt.
-    for watched in ["src", "Cargo.toml", "Cargo.lock", ".git/logs/HEAD"] {
+    for watched in ["cli", "src", "Cargo.toml", "Cargo.lock", ".git/logs/HEAD"] {
         if Path::new(watched).exists() {
             println!("cargo::rerun-if-changed={watched}");
         }
     }
 
-    let mut files = Vec::new();
+    let mut files = vec![("Cargo.toml".to_owned(), manifest()?.into_bytes())];
     for name in CONTENTS.split(' ') {
         read(name, &mut files)?;
     }
@@ -43,6 +43,15 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     fs::write(out.join("snapshot.bin"), bytes)?;
     fs::write(out.join("snapshot.rs"), format!("&[{index}]"))
+}
+
+/// The manifest without its benchmarks, whose files Cargo would miss.
+fn manifest() -> io::Result<String> {
+    // `cargo package` rewrites the manifest, and keeps ours beside it.
+    let mut text =
+        fs::read_to_string("Cargo.toml.orig").or_else(|_| fs::read_to_string("Cargo.toml"))?;
+    text.truncate(text.find("\n# Keep the benchmarks").unwrap_or(text.len()));
+    Ok(text)
 }
 
 /// The notebooks of a clone's last commit. Its folder also holds a reader's answers and files.
@@ -71,10 +80,7 @@ fn committed_notebooks() -> Option<Files> {
 /// Adds a file, or all the files below a folder but hidden ones and Python's caches.
 fn read(name: &str, files: &mut Files) -> io::Result<()> {
     if Path::new(name).is_file() {
-        // `cargo package` rewrites the manifest, and keeps ours beside it.
-        let packaged = name == "Cargo.toml" && Path::new("Cargo.toml.orig").exists();
-        let content = fs::read(if packaged { "Cargo.toml.orig" } else { name })?;
-        files.push((name.to_owned(), content));
+        files.push((name.to_owned(), fs::read(name)?));
     } else if Path::new(name).is_dir() {
         for entry in fs::read_dir(name)? {
             let child = entry?.file_name().to_string_lossy().into_owned();

@@ -74,13 +74,12 @@ macro_rules! shown_as_table {
 }
 pub(crate) use shown_as_table;
 
-/// Makes text safe inside an HTML element or a quoted attribute.
-pub(crate) fn escape(text: &str) -> String {
+/// Makes text safe inside an HTML element or a double-quoted attribute.
+pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
-        .replace('\'', "&#39;")
 }
 
 /// Six significant digits without trailing zeros, with an exponent if very large or small.

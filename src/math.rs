@@ -1,8 +1,9 @@
 //! The sigmoid and its relatives, one value at a time.
 
 use crate::Result;
-use crate::elementary::{exp, ln_1p};
 use crate::error::ensure;
+// The usual eˣ and ln(1 + x), in a form that the processor can apply to several rows at once.
+use crate::solver::{exp, ln_1p};
 
 /// g(z) = 1 / (1 + e⁻ᶻ), the probability of class 1 at score z (chapter 1).
 ///
@@ -13,9 +14,14 @@ use crate::error::ensure;
 /// ```
 #[inline(always)]
 pub fn sigmoid(z: f64) -> f64 {
-    // The exponent is never positive, so nothing overflows and tiny probabilities survive.
-    let e = exp(-z.abs());
-    (if z >= 0.0 { 1.0 } else { e }) / (1.0 + e)
+    // For a very negative z, e⁻ᶻ would overflow. There the top and the bottom are both multiplied
+    // by eᶻ, which gives eᶻ / (eᶻ + 1). Either way, the only power needed is e^(−|z|).
+    let power = exp(-z.abs());
+    if z >= 0.0 {
+        1.0 / (1.0 + power)
+    } else {
+        power / (power + 1.0)
+    }
 }
 
 /// ln(p / (1 − p)), the log-odds: the inverse of [`sigmoid`] (chapter 1).
@@ -47,6 +53,7 @@ pub fn logit(p: f64) -> Result<f64> {
 /// ```
 #[inline(always)]
 pub fn softplus(z: f64) -> f64 {
+    // The equal form max(z, 0) + ln(1 + e^(−|z|)) has no power that can overflow.
     z.max(0.0) + ln_1p(exp(-z.abs()))
 }
 

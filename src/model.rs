@@ -5,8 +5,7 @@
 use ndarray::{Array1, Array2, s};
 
 use crate::Result;
-use crate::data::ensure_finite;
-use crate::error::ensure;
+use crate::dataset::{ensure_finite, ensure_theta};
 use crate::math::sigmoid;
 
 /// z = θᵀx for each row (chapter 1).
@@ -49,18 +48,4 @@ pub fn probabilities(features: &Array2<f64>, theta: &Array1<f64>) -> Result<Arra
 /// ```
 pub fn predict(features: &Array2<f64>, theta: &Array1<f64>) -> Result<Array1<f64>> {
     Ok(scores(features, theta)?.mapv_into(|z| f64::from(z > 0.0)))
-}
-
-/// Fails unless θ is finite and has an intercept and one weight for each of `n` features.
-pub(crate) fn ensure_theta(theta: &Array1<f64>, n: usize) -> Result<()> {
-    ensure!(
-        theta.len() == n + 1,
-        "数据有 {n} 个特征，θ 应当有 {} 个分量（第一个是截距），实际却有 {} 个。",
-        n + 1,
-        theta.len()
-    );
-    for (j, value) in theta.iter().enumerate() {
-        ensure!(value.is_finite(), "θ[{j}] 是 {value}：参数必须是有限的数。");
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ndarray::{Array2, array, s};
 
-use super::Dataset;
+use crate::dataset::Dataset;
 use crate::error::ensure;
 use crate::{Error, Result};
 

@@ -2,8 +2,8 @@
 
 use ndarray::{Array1, Zip};
 
-use super::Dataset;
 use crate::Result;
+use crate::dataset::Dataset;
 use crate::error::ensure;
 
 /// x′ = (x − μ) / σ for each feature, with μ and σ taken from the training rows alone (chapter 7).

@@ -118,7 +118,7 @@ pub fn cross_entropy(f: fn(&Vector, &Vector) -> f64) -> Verdict {
 
 /// Checks ln P(y | z) for scores up to ±10⁴, from `(z, y)` (chapter 3).
 pub fn stable_log_probability(f: fn(f64, f64) -> f64) -> Verdict {
-    // From 37 on, g(z) rounds to 1; from 710 on, eᶻ overflows.
+    // In f64, g(z) rounds to 1 once z exceeds 37, and eᶻ overflows once z exceeds 710.
     let scores = [0.0, 2.0, -2.0, 40.0, -40.0, 800.0, -800.0, 1e4, -1e4];
     let cases = scores.into_iter().flat_map(|z| [(z, 1.0), (z, 0.0)]);
     let answer = |(z, y): (f64, f64)| -softplus((1.0 - 2.0 * y) * z);

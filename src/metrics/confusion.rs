@@ -2,12 +2,13 @@
 
 use ndarray::Array1;
 
-use super::{Accuracy, evidence};
+use super::accuracy::Accuracy;
 use crate::Result;
 use crate::data::Dataset;
 use crate::display::{Table, shown_as_table};
 use crate::error::ensure;
 use crate::math::logit;
+use crate::model::scores;
 
 /// The confusion matrix (chapter 10).
 #[derive(Clone, PartialEq)]
@@ -24,6 +25,17 @@ pub struct Confusion {
     pub positive: f64,
     /// What tables and figures call the positive and the negative class.
     pub names: [String; 2],
+}
+
+/// Counts the rows of `data` that θ classifies correctly (chapter 6).
+///
+/// ```
+/// use logitbook::prelude::*;
+/// assert_eq!(accuracy(&study_hours(), &array![-3.0, 1.0])?.to_string(), "6/8（75.0%）");
+/// # Ok::<(), logitbook::Error>(())
+/// ```
+pub fn accuracy(data: &Dataset, theta: &Array1<f64>) -> Result<Accuracy> {
+    Ok(confusion(data, theta, 1.0)?.accuracy())
 }
 
 /// Counts each outcome of the usual rule, which predicts the likelier class (chapter 10).
@@ -50,7 +62,8 @@ pub fn confusion_at(
         (0.0..=1.0).contains(&threshold),
         "阈值是一个概率，应当在 0 和 1 之间，收到的是 {threshold}。"
     );
-    // Scores still differ where probabilities round to 1. Thresholds 0 and 1 lie at ∓∞.
+    // Compare scores, which still differ where probabilities round to 1. As scores, the thresholds
+    // 0 and 1 are −∞ and +∞.
     let cut = logit(threshold).unwrap_or((threshold - 0.5) * f64::INFINITY);
     let mut counts = [[0; 2]; 2];
     for (score, actual) in evidence(data, theta, positive)? {
@@ -138,4 +151,21 @@ shown_as_table!(Confusion);
 fn share(part: usize, rest: usize, why_undefined: &str) -> Result<f64> {
     ensure!(part + rest > 0, "{why_undefined}是 0/0，没有定义。");
     Ok(part as f64 / (part + rest) as f64)
+}
+
+/// For each row, the log-odds that it is positive, and whether it is.
+pub(super) fn evidence(
+    data: &Dataset,
+    theta: &Array1<f64>,
+    positive: f64,
+) -> Result<Vec<(f64, bool)>> {
+    ensure!(
+        positive == 0.0 || positive == 1.0,
+        "正类的标签只能是 0 或 1，收到的是 {positive}。"
+    );
+    let scores = scores(data.features(), theta)?;
+    let rows = scores.iter().zip(data.labels());
+    Ok(rows
+        .map(|(z, &y)| ((2.0 * positive - 1.0) * z, y == positive))
+        .collect())
 }

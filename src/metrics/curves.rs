@@ -2,7 +2,8 @@
 
 use ndarray::Array1;
 
-use super::{evidence, percent};
+use super::accuracy::percent;
+use super::confusion::evidence;
 use crate::Result;
 use crate::data::Dataset;
 use crate::display::{Table, number, shown_as_table};

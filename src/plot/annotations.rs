@@ -6,8 +6,8 @@ use super::figure::{Figure, ensure_finite, ensure_range};
 use super::mark::{Kind, Placement};
 use super::{BLUE, GRAY, INK};
 use crate::Result;
+use crate::dataset::ensure_theta;
 use crate::error::ensure;
-use crate::model::ensure_theta;
 
 impl Figure {
     /// Adds a horizontal reference line.

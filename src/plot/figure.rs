@@ -200,7 +200,7 @@ impl Figure {
     /// Makes the axes reach these places.
     pub(super) fn reaching(mut self, places: Vec<Point>) -> Self {
         self = self.with("", Kind::Reach(places), CYCLE[0]);
-        // The mark that a style applies to stays the last.
+        // A style such as `.dashed()` applies to the last mark, so that one must stay last.
         self.marks.rotate_right(1);
         self
     }

@@ -29,7 +29,7 @@ mod series;
 pub use explore::*;
 pub use figure::Figure;
 pub use kinds::*;
-pub use output::{Panels, panels};
+pub use output::{Panels, panels, show_svg};
 pub use palette::{BLUE, GOLD, GRAY, GREEN, INK, ORANGE, PURPLE, SKY};
 pub use series::Values;
 

@@ -89,6 +89,32 @@ impl Panels {
     }
 }
 
+/// Shows an SVG document, such as one drawn with plotters, from anywhere in a cell (chapter 6).
+///
+/// `alt` says what it shows, for those who cannot see it. Unlike the output of plotters'
+/// `evcxr_figure`, the picture also shows in a notebook that JupyterLab does not yet trust.
+///
+/// ```
+/// use logitbook::plotters::prelude::*;
+/// let mut svg = String::new();
+/// SVGBackend::with_string(&mut svg, (40, 30)).into_drawing_area().fill(&BLUE)?;
+/// logitbook::plot::show_svg(&svg, "一块蓝色");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn show_svg(svg: &str, alt: &str) {
+    let html = format!(
+        "<div class=\"logitbook-figure\"><img {} style=\"max-width:100%;border-radius:6px\"></div>",
+        source_and_alt(svg, alt)
+    );
+    show(&html, &format!("[图] {alt}"));
+}
+
+/// An image's attributes. An untrusted notebook strips inline SVG, but shows a data URI.
+fn source_and_alt(svg: &str, alt: &str) -> String {
+    let (data, alt) = (BASE64_STANDARD.encode(svg), inert(alt));
+    format!("src=\"data:image/svg+xml;base64,{data}\" alt=\"{alt}\"")
+}
+
 fn save(figures: &[Figure], path: &Path) -> Result<()> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     ensure!(
@@ -114,17 +140,16 @@ pub(super) fn shown_width(scenes: &[Scene]) -> f64 {
     row.map(|scene| scene.width * ZOOM).sum::<f64>().round()
 }
 
-/// Images with data URIs: an untrusted notebook strips inline SVG, but shows these.
+/// The images, two to a row where there is room.
 pub(super) fn html(scenes: &[Scene]) -> String {
     // JupyterLab's sanitiser keeps these properties, though not `gap` or a grid's columns.
     const CELL: &str = "flex:1 1 290px;min-width:0px";
     let mut images = String::new();
     for scene in scenes {
         images += &format!(
-            "<img src=\"data:image/svg+xml;base64,{}\" alt=\"{}\" width=\"{}\" height=\"{}\" \
+            "<img {} width=\"{}\" height=\"{}\" \
              style=\"{CELL};max-width:{:.0}px;height:auto;margin:0;border-radius:6px\">",
-            BASE64_STANDARD.encode(svg::document(scene)),
-            inert(&scene.alt),
+            source_and_alt(&svg::document(scene), &scene.alt),
             scene.width,
             scene.height,
             scene.width * ZOOM,

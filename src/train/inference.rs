@@ -2,15 +2,13 @@
 
 use ndarray::Array1;
 
-use super::outcome::{Fit, Status, parameter_names};
-use super::problem::Problem;
 use crate::Result;
 use crate::data::Dataset;
 use crate::display::{Table, number, shown_as_table};
 use crate::error::ensure;
-use crate::linalg::{Factor, SINGULAR};
 use crate::metrics::Z_95;
-use crate::model::ensure_theta;
+use crate::objective::LOGISTIC;
+use crate::solver::{self, Fit, Status, parameter_names};
 
 /// Standard errors and odds ratios, one for each entry of θ (chapter 10).
 #[derive(Clone)]
@@ -46,19 +44,7 @@ pub fn inference(data: &Dataset, fit: &Fit) -> Result<Inference> {
         "标准误只在最大似然估计处有意义。{}",
         fit.explanation()
     );
-    ensure_theta(&fit.theta, data.n_features())?;
-    let mut problem = Problem::new(data, 0.0);
-    if let Some(rebased) = problem.rebased(&problem.coordinates(&fit.theta)) {
-        problem = rebased;
-    }
-    let point = problem.at(problem.coordinates(&fit.theta));
-    let factor = Factor::new(problem.curvature(&point.u, 0.0, 1), SINGULAR);
-    // The decrement is the distance from this data's maximum, counted in standard errors.
-    ensure!(
-        factor.dependent.is_empty() && factor.norm(&point.gradient) < 0.1,
-        "θ 不是这份数据的最大似然估计：请传入拟合时用的那份数据。"
-    );
-    let standard_errors = problem.deviations(&factor);
+    let standard_errors = solver::standard_errors(LOGISTIC, data, &fit.theta)?;
     let intervals = fit.theta.iter().zip(&standard_errors);
     Ok(Inference {
         theta: fit.theta.clone(),

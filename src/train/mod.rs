@@ -3,19 +3,16 @@
 //! [`fit`] and [`fit_l2`] need no settings. The others are the methods that the book studies.
 
 mod ascent;
-mod default;
+mod best_fit;
 mod inference;
 mod newton;
-mod outcome;
-mod problem;
-mod requirements;
-mod sampled;
+mod stochastic;
 mod validation;
-mod verdict;
 
-pub use ascent::{Step, gradient_ascent, minibatch_ascent, stochastic_ascent};
-pub use default::{fit, fit_l2};
+pub use crate::solver::{Fit, History, Status};
+pub use ascent::gradient_ascent;
+pub use best_fit::{fit, fit_l2};
 pub use inference::{Inference, inference};
 pub use newton::newton;
-pub use outcome::{Fit, History, Status};
+pub use stochastic::{Step, minibatch_ascent, stochastic_ascent};
 pub use validation::{CrossValidation, cross_validate};

@@ -1,12 +1,13 @@
 //! Choosing λ without looking at the test rows.
 
-use super::{Status, fit_l2};
+use super::best_fit::fit_l2;
 use crate::Result;
 use crate::data::{Dataset, Standardizer};
 use crate::display::{Table, number, shown_as_table};
 use crate::error::ensure;
 use crate::metrics::{Accuracy, accuracy};
 use crate::objective::{cross_entropy, log_likelihood};
+use crate::solver::Status;
 
 /// How each λ does on rows that it was not fitted to (chapter 9).
 #[derive(Clone, PartialEq)]

@@ -46,7 +46,7 @@ AXE = """async () => {
 
 
 def node_modules():
-    return Path(os.environ.get("LOGITBOOK_NODE_MODULES", ROOT / "node_modules"))
+    return Path(os.environ.get("LOGITBOOK_NODE_MODULES", ROOT / "tests/browser/node_modules"))
 
 
 def run(*command, cwd=ROOT):

@@ -66,10 +66,10 @@ fn python() -> PathBuf {
 fn node_modules() -> PathBuf {
     let folder = installed(
         "browser-node",
-        &root().join("package-lock.json"),
+        &root().join("tests/browser/package-lock.json"),
         |folder| {
             for name in ["package.json", "package-lock.json"] {
-                fs::copy(root().join(name), folder.join(name)).unwrap();
+                fs::copy(root().join("tests/browser").join(name), folder.join(name)).unwrap();
             }
             let mut npm = Command::new(which::which("npm").unwrap());
             succeeds(

@@ -11,7 +11,12 @@ use crate::support::{fails, logitbook, root, succeeds};
 fn it_writes_every_chapter_and_the_crate_but_not_testset() {
     let folder = tempdir().unwrap();
     succeeds(logitbook().arg("init").arg(folder.path()));
-    for name in ["Cargo.toml", "Cargo.lock", "src/lib.rs", "data/standin.txt"] {
+    for name in [
+        "Cargo.lock",
+        "src/lib.rs",
+        "cli/main.rs",
+        "data/standin.txt",
+    ] {
         assert_eq!(
             fs::read(folder.path().join(name)).unwrap(),
             fs::read(root().join(name)).unwrap()
@@ -20,6 +25,23 @@ fn it_writes_every_chapter_and_the_crate_but_not_testset() {
     assert!(folder.path().join("notebooks/00-start.ipynb").is_file());
     assert!(folder.path().join("notebooks/b-reference.ipynb").is_file());
     assert!(!folder.path().join("data/testSet.txt").exists());
+}
+
+#[test]
+fn it_leaves_out_our_tools_and_cargo_misses_none_of_them() {
+    let folder = tempdir().unwrap();
+    succeeds(logitbook().arg("init").arg(folder.path()));
+    let entries = fs::read_dir(folder.path()).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(
+        names.join(" ".as_ref()),
+        ".gitattributes .gitignore CHANGELOG.md Cargo.lock Cargo.toml LICENSE-APACHE LICENSE-MIT \
+         README.md build.rs cli data docs notebooks src"
+    );
+    let metadata = ["metadata", "--no-deps", "--locked", "--offline"];
+    let targets = succeeds(Command::new("cargo").args(metadata).current_dir(&folder));
+    assert!(targets.contains("main.rs") && !targets.contains("\"bench\""));
 }
 
 #[test]
@@ -52,6 +74,7 @@ fn the_snapshot_of_a_clone_has_none_of_the_readers_work() {
     };
     fs::copy(root().join("build.rs"), path("script.rs")).unwrap();
     run("rustc", "--edition 2024 script.rs");
+    fs::write(path("Cargo.toml"), "").unwrap();
     fs::create_dir(path("notebooks")).unwrap();
     fs::write(path("notebooks/第 0 章.ipynb"), "as published").unwrap();
     run("git", "init");

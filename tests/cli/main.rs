@@ -9,6 +9,7 @@ mod fit;
 mod init;
 mod kernels;
 mod messages;
+mod released;
 mod run;
 mod setup;
 mod site;

@@ -2,10 +2,8 @@
 
 use logitbook::prelude::*;
 
+use crate::reference::values::{faint_penalty, study_hours::THETA as CLEAN};
 use crate::support::{assert_close, assert_refused};
-
-/// statsmodels' fit of the study hours.
-const CLEAN: [f64; 2] = [-2.7165799, 0.8750893];
 
 /// Each row holds the features and then the label.
 fn table<const N: usize>(rows: &[[f64; N]]) -> Dataset {
@@ -262,11 +260,5 @@ fn a_faint_penalty_on_separated_data_is_followed_to_its_end() {
         [0.0, 0.0, 0.0],
         [big, big, 0.0],
     ]);
-    // From Newton's method with 250 digits.
-    let expected = [
-        -1.0986122886681098,
-        1.1670978505633194e-5,
-        -1.1409048924785427e-5,
-    ];
-    assert_close(&converged(&data, 1e-10), &expected, 1e-6);
+    assert_close(&converged(&data, 1e-10), &faint_penalty::THETA, 1e-6);
 }

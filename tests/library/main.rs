@@ -6,6 +6,7 @@ mod exercise;
 mod exercise_mistakes;
 mod fitting;
 mod fitting_properties;
+mod imports;
 mod linfa_peer;
 mod math;
 mod metrics;

@@ -2,6 +2,7 @@
 
 use logitbook::prelude::*;
 
+use crate::reference::values::wilson;
 use crate::support::{assert_close, assert_refused, random_data};
 
 /// Rows whose scores under θ = (0, 1) are these.
@@ -90,11 +91,7 @@ fn the_true_model_is_calibrated_and_every_row_has_a_bin() {
 
 #[test]
 fn wilson_intervals_match_statsmodels() {
-    for (correct, total, expected) in [
-        (166, 169, [0.9491159415669287, 0.9939448328106838]),
-        (8, 8, [0.6755924351161198, 1.0]),
-        (1, 20, [0.008881448800795402, 0.2361311934467421]),
-    ] {
+    for ([correct, total], expected) in wilson::COUNTS.into_iter().zip(wilson::INTERVALS) {
         let (low, high) = Accuracy { correct, total }.interval();
         assert_close(&[low, high], &expected, 1e-12);
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::Result;
-use crate::display::{NO_MATHJAX, debug_shows, show};
+use crate::display::{NO_MATHJAX, debug_shows, escape, show};
 use crate::error::ensure;
 use crate::plot::figure::ensure_finite;
 use crate::plot::notation::significant;
@@ -183,9 +183,7 @@ impl Slider {
     /// The self-contained HTML that a cell shows. The script adds the controls, so none is dead.
     pub fn html(&self) -> String {
         let (caption, scenes) = self.first_frame();
-        // `escape`, but for apostrophes: the drawings quote with them, and would swell.
-        let data = self.data().replace('&', "&amp;").replace('"', "&quot;");
-        let data = data.replace('<', "&lt;").replace('>', "&gt;");
+        let data = escape(&self.data());
         format!(
             "<div class=\"logitbook-slider {NO_MATHJAX}\" data-slider=\"{data}\" \
              style=\"max-width:{}px\">{}<p style=\"margin:6px 0;font-size:0.9em\">{}。{}\

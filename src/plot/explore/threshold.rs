@@ -18,7 +18,7 @@ pub fn explore_threshold(
     names: [&str; 2],
 ) -> Result<Slider> {
     let curve = plot::roc(&roc(data, theta, positive)?)?;
-    // A confident model changes its mind mostly near the ends.
+    // Most probabilities of a confident model are near 0 or 1, so thresholds are denser there.
     let mut thresholds = vec![0.001, 0.003, 0.01, 0.02, 0.03];
     thresholds.extend((1..20).map(|i| f64::from(i) / 20.0));
     thresholds.extend([0.97, 0.98, 0.99, 0.997, 0.999]);

@@ -154,7 +154,7 @@ pub fn explore_step_size(
     let train = |&alpha: &f64| gradient_ascent(data, start, alpha, steps);
     let runs: Vec<Fit> = alphas.iter().map(train).collect::<Result<_>>()?;
     let first = log_likelihood(data, start)?;
-    // The map holds the runs that end higher than they began. Wilder ones may leave it.
+    // The axes cover the runs in which ℓ rose. A run that diverged may leave the picture.
     let gaining = runs.iter().filter(|run| run.log_likelihood > first);
     let backdrop = match data.n_features() {
         1 => {

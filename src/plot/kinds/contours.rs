@@ -54,7 +54,7 @@ fn level_sets(f: &dyn Fn(f64, f64) -> f64, a: Point, b: Point, key: &str) -> Res
         rings: rings(&values, &xs, &ys, value),
     };
     let mut levels: Vec<Level> = heights.into_iter().map(level).collect();
-    // A ridge narrower than the grid breaks into a string of beads that are not really there.
+    // A ridge narrower than the grid would be drawn as a row of false peaks.
     let beads = |level: &Level| level.rings.iter().filter(|ring| ring.len() < 12).count() > 1;
     if !levels.iter().all(beads) {
         levels.retain(|level| !beads(level));
@@ -156,7 +156,7 @@ pub(in crate::plot) fn likelihood_hill(data: &Dataset, thetas: &[Array1<f64>]) -
     );
     ensure!(!thetas.is_empty(), "训练记录是空的，没有路线可画。");
     for theta in thetas {
-        crate::model::ensure_theta(theta, 1)?;
+        crate::dataset::ensure_theta(theta, 1)?;
     }
     let best = train::fit(data).ok();
     let best = best

@@ -3,9 +3,8 @@
 use plotters::style::RGBColor;
 
 use super::geometry::{Rect, between, distance};
-use super::layout::LABEL_SIZE;
 use super::scene::{Align, Shape, Text};
-use super::text;
+use super::text::{self, LABEL_SIZE};
 use crate::plot::Point;
 
 const LINE_HEIGHT: f64 = 1.3;

@@ -3,14 +3,13 @@
 use plotters::style::RGBColor;
 
 use super::geometry::Rect;
-use super::scale::{Frame, Scale, scales};
-use super::scene::{Align, Pen, Scene, Shape, Text};
-use super::{legend, marks, text};
+use super::scale::{Scale, Viewport, scales};
+use super::scene::{Align, MARGIN, Pen, Scene, Shape, Text};
+use super::text::{self, LABEL_SIZE, inside};
+use super::{legend, marks};
 use crate::plot::figure::Ticks;
 use crate::plot::{Figure, GRAY, INK};
 
-pub const MARGIN: f64 = 12.0;
-pub const LABEL_SIZE: f64 = 14.0;
 const TITLE_SIZE: f64 = 15.0;
 const TICK_SIZE: f64 = 13.0;
 const GRID: RGBColor = RGBColor(0xe9, 0xec, 0xf0);
@@ -67,16 +66,16 @@ fn heading(figure: &Figure, width: f64) -> (Vec<Shape>, f64) {
 fn lay_out(figure: &Figure, width: f64, row_top: f64, stretch: f64) -> Scene {
     let (mut shapes, top) = heading(figure, width);
     let top = if figure.bare { top } else { row_top };
-    let frame = frame(figure, width, top + 10.0, stretch);
-    let mut bottom = frame.area.bottom;
+    let viewport = viewport(figure, width, top + 10.0, stretch);
+    let mut bottom = viewport.area.bottom;
     if !figure.bare {
-        draw_axes(figure, &frame, width, &mut shapes);
+        draw_axes(figure, &viewport, width, &mut shapes);
         bottom += 23.0;
     }
     if !figure.x.label.is_empty() {
         let label = text::shorten(&figure.x.label, LABEL_SIZE, width - 2.0 * MARGIN);
         let at = (
-            inside(frame.area.centre().0, &label, LABEL_SIZE, width),
+            inside(viewport.area.centre().0, &label, LABEL_SIZE, width),
             bottom + 10.0,
         );
         shapes.push(Shape::Text(Text::new(
@@ -88,7 +87,7 @@ fn lay_out(figure: &Figure, width: f64, row_top: f64, stretch: f64) -> Scene {
         )));
         bottom += 19.0;
     }
-    let entries = marks::draw(figure, &frame, width, &mut shapes);
+    let entries = marks::draw(figure, &viewport, width, &mut shapes);
     bottom = legend::draw(&entries, width, bottom, &mut shapes);
     Scene {
         width,
@@ -99,7 +98,7 @@ fn lay_out(figure: &Figure, width: f64, row_top: f64, stretch: f64) -> Scene {
 }
 
 /// Places the plotting area, with room on its left for the tick labels.
-fn frame(figure: &Figure, width: f64, top: f64, stretch: f64) -> Frame {
+fn viewport(figure: &Figure, width: f64, top: f64, stretch: f64) -> Viewport {
     let (mut x, mut y) = scales(figure);
     let mut height = figure.height.unwrap_or((0.25 * width + 125.0).round()) + stretch;
     let sides = |y: Scale, height: f64| match figure.bare {
@@ -134,7 +133,7 @@ fn frame(figure: &Figure, width: f64, top: f64, stretch: f64) -> Frame {
         right,
         bottom,
     };
-    Frame { area, x, y }
+    Viewport { area, x, y }
 }
 
 fn y_ticks(figure: &Figure, y: Scale, width: f64, height: f64) -> Vec<(f64, String)> {
@@ -146,15 +145,15 @@ fn y_ticks(figure: &Figure, y: Scale, width: f64, height: f64) -> Vec<(f64, Stri
 }
 
 /// As many ticks as fit without their labels touching.
-fn x_ticks(figure: &Figure, frame: &Frame) -> Vec<(f64, String)> {
+fn x_ticks(figure: &Figure, viewport: &Viewport) -> Vec<(f64, String)> {
     let apart = |ticks: &Vec<(f64, String)>| {
         ticks.windows(2).all(|pair| {
             let widths = text::width(&pair[0].1, TICK_SIZE) + text::width(&pair[1].1, TICK_SIZE);
-            (frame.column(pair[1].0) - frame.column(pair[0].0)).abs() > widths / 2.0 + 12.0
+            (viewport.column(pair[1].0) - viewport.column(pair[0].0)).abs() > widths / 2.0 + 12.0
         })
     };
-    let ticks = |most| frame.x.ticks(&figure.x.ticks, most);
-    let most = (frame.area.width() / 35.0) as usize;
+    let ticks = |most| viewport.x.ticks(&figure.x.ticks, most);
+    let most = (viewport.area.width() / 35.0) as usize;
     (3..=most)
         .rev()
         .map(ticks)
@@ -162,17 +161,17 @@ fn x_ticks(figure: &Figure, frame: &Frame) -> Vec<(f64, String)> {
         .unwrap_or_else(|| ticks(2))
 }
 
-fn draw_axes(figure: &Figure, frame: &Frame, width: f64, shapes: &mut Vec<Shape>) {
+fn draw_axes(figure: &Figure, viewport: &Viewport, width: f64, shapes: &mut Vec<Shape>) {
     let Rect {
         left,
         top,
         right,
         bottom,
-    } = frame.area;
+    } = viewport.area;
     let mut grid = Vec::new();
     let mut axis = vec![vec![(left, bottom), (right, bottom)]];
-    for (value, label) in x_ticks(figure, frame) {
-        let x = frame.column(value);
+    for (value, label) in x_ticks(figure, viewport) {
+        let x = viewport.column(value);
         grid.push(vec![(x, top), (x, bottom)]);
         axis.push(vec![(x, bottom), (x, bottom + 4.0)]);
         let at = (inside(x, &label, TICK_SIZE, width), bottom + 14.0);
@@ -185,8 +184,8 @@ fn draw_axes(figure: &Figure, frame: &Frame, width: f64, shapes: &mut Vec<Shape>
         )));
     }
     let named = matches!(figure.y.ticks, Ticks::Named(_));
-    for (value, label) in y_ticks(figure, frame.y, width, frame.area.height()) {
-        let y = frame.row(value);
+    for (value, label) in y_ticks(figure, viewport.y, width, viewport.area.height()) {
+        let y = viewport.row(value);
         grid.extend((!named).then(|| vec![(left, y), (right, y)]));
         let color = if named { INK } else { GRAY };
         shapes.push(Shape::Text(Text::new(
@@ -199,10 +198,4 @@ fn draw_axes(figure: &Figure, frame: &Frame, width: f64, shapes: &mut Vec<Shape>
     }
     shapes.push(Shape::Lines(grid, Pen::new(GRID, 1.0)));
     shapes.push(Shape::Lines(axis, Pen::new(AXIS, 1.0)));
-}
-
-/// The centre nearest to `x` at which the text stays on the canvas.
-pub fn inside(x: f64, text: &str, size: f64, width: f64) -> f64 {
-    let half = text::width(text, size) / 2.0 + 3.0;
-    x.min(width - half).max(half)
 }

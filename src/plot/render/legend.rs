@@ -1,7 +1,6 @@
 //! The legend, in rows under the figure, where it hides no data.
 
-use super::layout::MARGIN;
-use super::scene::{Align, Scene, Shape, Text};
+use super::scene::{Align, MARGIN, Scene, Shape, Text};
 use super::text;
 use crate::plot::INK;
 

@@ -53,7 +53,8 @@ pub fn share_axes(figures: Vec<&mut Figure>) {
     let (mut xs, mut ys) = (Vec::new(), Vec::new());
     for figure in &figures {
         let (x, y) = scale::reach(figure);
-        // The ends of each sign, since a logarithmic axis shows only one of the two.
+        // Keep the extremes of the negative and of the positive values apart, since a logarithmic
+        // axis shows only one sign.
         for (all, values) in [(&mut xs, x), (&mut ys, y)] {
             for sign in [Ordering::Less, Ordering::Equal, Ordering::Greater] {
                 let signed = values

@@ -5,11 +5,12 @@
 use std::f64::consts::TAU;
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
-use plotters::style::{Color, RGBAColor, RGBColor, WHITE};
-use plotters_backend::DrawingBackend;
+use plotters::element::{DashedPathElement, Drawable};
+use plotters::style::{Color, RGBAColor, RGBColor, ShapeStyle, WHITE};
+use plotters_backend::{BackendCoord, DrawingBackend};
 use plotters_bitmap::BitMapBackend;
 
-use super::geometry::{between, distance, sides};
+use super::geometry::{between, sides};
 use super::scene::{Align, Pen, Scene, Shape, Text};
 use super::text::runs;
 use crate::error::ensure;
@@ -88,20 +89,20 @@ impl Canvas<'_> {
             Shape::Lines(lines, pen) => lines.iter().try_for_each(|line| self.stroke(line, *pen)),
             Shape::Polygons(rings, fill, pen) => self.polygons(rings, *fill, *pen),
             Shape::Discs(centres, radius, fill, pen) => {
-                let rings: Vec<_> = centres.iter().map(|&at| circle(at, *radius)).collect();
-                self.polygons(&rings, *fill, *pen)
+                let styles = [Some(fill.filled()), pen.map(style)];
+                let mut styles = styles.into_iter().flatten();
+                styles.try_for_each(|style| self.circles(centres, *radius, style))
             }
             Shape::Region(rings, fill) => self.region(rings, *fill),
             Shape::Text(text) => self.write(text),
         }
     }
 
-    fn fill(&mut self, ring: &[Point], color: RGBAColor) -> Result<()> {
-        let pixel = |(x, y): &Point| ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32);
-        let color = color.to_backend_color();
-        self.bitmap
-            .fill_polygon(ring.iter().map(pixel), &color)
-            .map_err(failure)
+    fn circles(&mut self, centres: &[Point], radius: f64, style: ShapeStyle) -> Result<()> {
+        let radius = (radius * ZOOM) as u32;
+        let mut circle = |at| self.bitmap.draw_circle(at, radius, &style, style.filled);
+        let mut centres = centres.iter().map(pixel);
+        centres.try_for_each(&mut circle).map_err(failure)
     }
 
     /// Fills each row between alternate crossings of the rings: plotters' polygons have no holes.
@@ -125,7 +126,11 @@ impl Canvas<'_> {
     }
 
     fn polygons(&mut self, rings: &[Vec<Point>], fill: RGBAColor, pen: Option<Pen>) -> Result<()> {
-        rings.iter().try_for_each(|ring| self.fill(ring, fill))?;
+        for ring in rings {
+            self.bitmap
+                .fill_polygon(ring.iter().map(pixel), &fill.filled())
+                .map_err(failure)?;
+        }
         let Some(pen) = pen else { return Ok(()) };
         for ring in rings.iter().filter(|ring| !ring.is_empty()) {
             self.stroke(&[ring, &ring[..1]].concat(), pen)?;
@@ -133,30 +138,23 @@ impl Canvas<'_> {
         Ok(())
     }
 
-    /// Each piece is a rectangle with round ends; plotters' own wide lines spike at sharp turns.
     fn stroke(&mut self, line: &[Point], pen: Pen) -> Result<()> {
-        let (dash, gap) = pen.dashes();
-        let mut travelled = 0.0;
-        for ends in line.windows(2) {
-            let length = distance(ends[0], ends[1]);
-            if !pen.dashed {
-                self.fill(&capsule(ends[0], ends[1], pen.width / 2.0), pen.color)?;
-            } else if length > 0.0 {
-                let at = |along: f64| between(ends[0], ends[1], (along / length).clamp(0.0, 1.0));
-                let mut start = -(travelled % (dash + gap));
-                while start < length {
-                    if start + dash > 0.0 {
-                        self.fill(
-                            &capsule(at(start), at(start + dash), pen.width / 2.0),
-                            pen.color,
-                        )?;
-                    }
-                    start += dash + gap;
-                }
-            }
-            travelled += length;
+        let pixels = line.iter().map(pixel);
+        if pen.dashed {
+            // plotters' dashes have square ends, so they take in the length of SVG's round ones.
+            let (dash, gap) = pen.dashes();
+            let [dash, gap] = [dash + pen.width, gap - pen.width].map(|part| (part * ZOOM) as u32);
+            let dashed = DashedPathElement::new(pixels.clone(), dash, gap, style(pen));
+            let size = self.bitmap.get_size();
+            return dashed.draw(pixels, &mut self.bitmap, size).map_err(failure);
         }
-        Ok(())
+        // One wide path would spike at sharp turns, so each piece is a line and each joint a disc.
+        for (from, to) in pixels.clone().zip(pixels.skip(1)) {
+            self.bitmap
+                .draw_line(from, to, &style(pen))
+                .map_err(failure)?;
+        }
+        self.circles(line, pen.width / 2.0, pen.color.filled())
     }
 
     /// Sets the glyphs here because plotters drops their side bearings, which misplaces （ and 《.
@@ -195,7 +193,12 @@ impl Canvas<'_> {
         ink.retain(|(.., cover)| *cover > 0.02);
 
         // The halo and the bold weight are the same glyphs, stamped a little to each side.
-        let around = |radius| circle((0.0, 0.0), radius).into_iter().step_by(3);
+        let directions = (0..8).map(|eighth| (TAU * f64::from(eighth) / 8.0).sin_cos());
+        let around = |radius: f64| {
+            directions
+                .clone()
+                .map(move |(y, x)| (radius * x, radius * y))
+        };
         let mut stamps = Vec::new();
         if text.halo {
             stamps.extend(around(1.3).map(|shift| (shift, WHITE)));
@@ -217,22 +220,10 @@ impl Canvas<'_> {
     }
 }
 
-/// `steps` + 1 points of the half circle that starts at `angle`.
-fn half_circle((x, y): Point, radius: f64, angle: f64, steps: u32) -> impl Iterator<Item = Point> {
-    (0..=steps).map(move |i| {
-        let angle = angle + TAU / 2.0 * f64::from(i) / f64::from(steps);
-        (x + radius * angle.cos(), y + radius * angle.sin())
-    })
+fn pixel((x, y): &Point) -> BackendCoord {
+    ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32)
 }
 
-fn circle(centre: Point, radius: f64) -> Vec<Point> {
-    let half = |angle| half_circle(centre, radius, angle, 12).skip(1);
-    half(0.0).chain(half(TAU / 2.0)).collect()
-}
-
-fn capsule(a: Point, b: Point, radius: f64) -> Vec<Point> {
-    let angle = (b.1 - a.1).atan2(b.0 - a.0);
-    let back = half_circle(a, radius, angle + TAU / 4.0, 4);
-    back.chain(half_circle(b, radius, angle - TAU / 4.0, 4))
-        .collect()
+fn style(pen: Pen) -> ShapeStyle {
+    pen.color.stroke_width((pen.width * ZOOM).round() as u32)
 }

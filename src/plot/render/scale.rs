@@ -211,13 +211,13 @@ pub fn scales(figure: &Figure) -> (Scale, Scale) {
 
 /// The plotting area and its scales.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct Viewport {
     pub area: Rect,
     pub x: Scale,
     pub y: Scale,
 }
 
-impl Frame {
+impl Viewport {
     pub fn column(&self, x: f64) -> f64 {
         self.area.left + self.x.fraction(x) * self.area.width()
     }

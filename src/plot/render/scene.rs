@@ -4,6 +4,9 @@ use plotters::style::{Color, RGBAColor, RGBColor};
 
 use crate::plot::Point;
 
+/// The empty border of a figure, in pixels.
+pub const MARGIN: f64 = 12.0;
+
 #[derive(Clone, Default)]
 pub struct Scene {
     pub width: f64,

@@ -4,6 +4,8 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::plot::notation::{LOWERED, RAISED, translate};
 
+/// The size of axis labels and annotations, in pixels.
+pub const LABEL_SIZE: f64 = 14.0;
 /// The size of a superscript or subscript, relative to the text around it.
 pub const SCRIPT_SIZE: f64 = 0.72;
 
@@ -91,4 +93,10 @@ fn fitting(text: &str, size: f64, room: f64) -> usize {
         used > room
     });
     overflow.map_or(text.len(), |(i, _)| i)
+}
+
+/// The centre nearest to `x` at which the text stays on the canvas.
+pub fn inside(x: f64, text: &str, size: f64, width: f64) -> f64 {
+    let half = self::width(text, size) / 2.0 + 3.0;
+    x.min(width - half).max(half)
 }

@@ -2,8 +2,8 @@
 
 use plotters::style::{Color, RGBAColor};
 
-use super::Painter;
 use super::data::score;
+use super::painter::Painter;
 use crate::plot::mark::{Level, Mark};
 use crate::plot::palette::tint;
 use crate::plot::render::geometry::{Rect, is_finite, keep};
@@ -13,13 +13,13 @@ use crate::plot::{BLUE, ORANGE, Point};
 
 impl Painter<'_> {
     pub fn fill(&mut self, mark: &Mark, rings: &[Vec<Point>], opacity: f64) {
-        let area = self.frame.area;
+        let area = self.viewport.area;
         // On a logarithmic axis 0 is infinitely far down, so a bar starts at the edge.
-        let pixel = |&(x, y): &Point| match self.frame.pixel((x, y)) {
+        let pixel = |&(x, y): &Point| match self.viewport.pixel((x, y)) {
             at if is_finite(at) => at,
             _ => (
-                self.frame.column(x).max(area.left),
-                self.frame.row(y).min(area.bottom),
+                self.viewport.column(x).max(area.left),
+                self.viewport.row(y).min(area.bottom),
             ),
         };
         let clip =
@@ -34,7 +34,7 @@ impl Painter<'_> {
     }
 
     pub fn band(&mut self, mark: &Mark, from: f64, to: f64) {
-        let (bottom, top) = self.frame.y.ends();
+        let (bottom, top) = self.viewport.y.ends();
         self.fill(mark, &[rectangle((from, bottom), (to, top))], 0.13);
     }
 
@@ -54,7 +54,7 @@ impl Painter<'_> {
             let lean = 2.0 * (band as f64 + 0.5) / (levels.len() + 1) as f64 - 1.0;
             let strongest = if levels.len() > 1 { 0.3 } else { 0.13 };
             let color = if lean < 0.0 { BLUE } else { ORANGE }.mix(strongest * lean.abs());
-            let ring = self.frame.area.clip_polygon(&self.trace(&ring));
+            let ring = self.viewport.area.clip_polygon(&self.trace(&ring));
             self.shapes.push(Shape::Polygons(vec![ring], color, None));
             colors.push(color);
         }
@@ -83,14 +83,14 @@ impl Painter<'_> {
     }
 
     pub fn contours(&mut self, mark: &Mark, levels: &[Level], [low, high]: [Point; 2]) {
-        let area = self.frame.area;
+        let area = self.viewport.area;
         let shade = |i: usize| {
             tint(
                 mark.color,
                 0.04 + 0.46 * (i as f64 / levels.len().max(1) as f64).powf(1.4),
             )
         };
-        let clip = |ring: &Vec<Point>| area.clip_polygon(&self.frame.pixels(ring));
+        let clip = |ring: &Vec<Point>| area.clip_polygon(&self.viewport.pixels(ring));
         let mut regions = vec![Shape::Region(vec![clip(&rectangle(low, high))], shade(0))];
         let mut lines = Vec::new();
         for (i, level) in levels.iter().enumerate() {
@@ -107,8 +107,8 @@ impl Painter<'_> {
 
     /// A level's outline, without the stretches that only follow the edge of the figure.
     pub fn contour_lines(&self, level: &Level) -> Vec<Vec<Point>> {
-        let inner = self.frame.area.grown(-0.3);
-        let clip = |ring: &Vec<Point>| inner.clip_line(&self.frame.pixels(ring));
+        let inner = self.viewport.area.grown(-0.3);
+        let clip = |ring: &Vec<Point>| inner.clip_line(&self.viewport.pixels(ring));
         level.rings.iter().flat_map(clip).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use plotters::style::{Color, WHITE};
 
-use super::{FEW, Painter, pen};
+use super::painter::{FEW, Painter, pen};
 use crate::plot::Point;
 use crate::plot::mark::{Kind, Mark, Marker};
 use crate::plot::render::geometry::{Rect, between, distance, is_finite, sides};
@@ -13,25 +13,25 @@ use crate::plot::series::rectangle;
 impl Painter<'_> {
     pub fn curve(&mut self, mark: &Mark, places: &[Point]) {
         let pen = pen(mark, if zigzags(places) { 1.3 } else { 2.3 });
-        let visible = self.stroke(&self.frame.pixels(places), pen) || places.is_empty();
+        let visible = self.stroke(&self.viewport.pixels(places), pen) || places.is_empty();
         self.list_line(&label(mark, visible, "曲线"), pen);
     }
 
     /// Marks the values that have no place on the axes, and counts them in the legend.
     pub fn missing(&mut self, mark: &Mark, places: &[Point]) {
-        let area = self.frame.area;
+        let area = self.viewport.area;
         let lost = places
             .iter()
-            .filter(|place| !is_finite(self.frame.pixel(**place)));
+            .filter(|place| !is_finite(self.viewport.pixel(**place)));
         let (off_scale, undefined): (Vec<Point>, _) = lost.partition(|(_, y)| y.is_finite());
         for (places, row, why) in [
             (undefined, area.top, "NaN 或无穷"),
             (off_scale, area.bottom, "对数轴上画不出"),
         ] {
-            let pixels = places.iter().map(|(x, _)| (self.frame.column(*x), row));
+            let pixels = places.iter().map(|(x, _)| (self.viewport.column(*x), row));
             let mut pixels: Vec<Point> = pixels.filter(|at| self.window().contains(*at)).collect();
             pixels.dedup_by(|a, b| distance(*a, *b) < 3.0);
-            // Step 0 is off a logarithmic step axis as a matter of course.
+            // A logarithmic step axis cannot show step 0, and that is no missing value to report.
             if !pixels.is_empty() {
                 self.shapes.push(crosses(&pixels, mark.color));
                 let label = format!("{why}（{} 个）", places.len());
@@ -41,7 +41,7 @@ impl Painter<'_> {
     }
 
     pub fn path(&mut self, mark: &Mark, places: &[Point]) {
-        let (pixels, window) = (self.frame.pixels(places), self.window());
+        let (pixels, window) = (self.viewport.pixels(places), self.window());
         let pen = pen(mark, if zigzags(places) { 1.0 } else { 1.7 });
         self.stroke(&pixels, pen);
         // Steps get dots where the dots stay apart, and none in a long tangle.
@@ -68,7 +68,7 @@ impl Painter<'_> {
     }
 
     pub fn points(&mut self, mark: &Mark, places: &[Point], marker: Marker) {
-        let mut pixels = self.frame.pixels(places);
+        let mut pixels = self.viewport.pixels(places);
         let lost = pixels.iter().filter(|at| !is_finite(**at)).count();
         let window = self.window();
         pixels.retain(|at| window.contains(*at));
@@ -120,7 +120,7 @@ impl Painter<'_> {
 
     /// The corners of the plotting area, in the data's units.
     pub fn corners(&self) -> Vec<Point> {
-        let ((x0, x1), (y0, y1)) = (self.frame.x.ends(), self.frame.y.ends());
+        let ((x0, x1), (y0, y1)) = (self.viewport.x.ends(), self.viewport.y.ends());
         rectangle((x0, y0), (x1, y1))
     }
 
@@ -128,7 +128,7 @@ impl Painter<'_> {
     pub fn trace(&self, places: &[Point]) -> Vec<Point> {
         let along = |ends: &[Point]| {
             let (a, b) = (ends[0], ends[1]);
-            (0..=100).map(move |i| self.frame.pixel(between(a, b, f64::from(i) / 100.0)))
+            (0..=100).map(move |i| self.viewport.pixel(between(a, b, f64::from(i) / 100.0)))
         };
         places.windows(2).flat_map(along).collect()
     }

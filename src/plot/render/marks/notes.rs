@@ -2,15 +2,15 @@
 
 use plotters::style::Color;
 
-use super::{Painter, pen};
+use super::painter::{Painter, pen};
 use crate::plot::mark::{Kind, Level, Mark, Placement};
 use crate::plot::notation::significant;
 use crate::plot::palette::tint;
 use crate::plot::render::geometry::{Rect, between, distance};
 use crate::plot::render::labels::{lines, size_of};
-use crate::plot::render::layout::{LABEL_SIZE, inside};
 use crate::plot::render::markers::{arrows, dot, rounded};
 use crate::plot::render::scene::{Align, Pen, Shape, Text};
+use crate::plot::render::text::{LABEL_SIZE, inside};
 use crate::plot::{INK, Point};
 
 const NODE_SIZE: f64 = 15.0;
@@ -39,14 +39,14 @@ impl Painter<'_> {
     }
 
     pub fn visible(&self, place: Point) -> Option<Point> {
-        Some(self.frame.pixel(place)).filter(|at| self.window().contains(*at))
+        Some(self.viewport.pixel(place)).filter(|at| self.window().contains(*at))
     }
 
     /// The pixels of a segment's ends, clipped to the figure and kept out of the nodes.
     pub fn visible_ends(&self, ends: [Point; 2]) -> Option<[Point; 2]> {
         let [mut a, mut b] = self
             .window()
-            .clip_segment(ends.map(|end| self.frame.pixel(end)))?;
+            .clip_segment(ends.map(|end| self.viewport.pixel(end)))?;
         for node in self.nodes.iter().map(|node| node.grown(2.0)) {
             match (
                 node.contains(a),
@@ -160,8 +160,11 @@ impl Painter<'_> {
 
     /// A contour's value, on the clear stretch of it nearest to the upper right corner.
     fn level_label(&mut self, level: &Level) -> Vec<Shape> {
-        let area = self.frame.area;
-        let rings = level.rings.iter().flat_map(|ring| self.frame.pixels(ring));
+        let area = self.viewport.area;
+        let rings = level
+            .rings
+            .iter()
+            .flat_map(|ring| self.viewport.pixels(ring));
         let inner = Rect::around(area.centre(), area.width() - 50.0, area.height() - 24.0);
         let mut places: Vec<Point> = rings.filter(|at| inner.contains(*at)).take(2000).collect();
         let corner = (area.right, area.top);
