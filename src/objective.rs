@@ -44,7 +44,7 @@ pub fn gradient(data: &Dataset, theta: &Array1<f64>) -> Result<Array1<f64>> {
 
 /// One row's error, y − h.
 #[inline(always)]
-pub(crate) fn y_minus_h(z: f64, y: f64) -> f64 {
+fn y_minus_h(z: f64, y: f64) -> f64 {
     // Subtracting an h close to 1 from 1 would lose the digits that matter; g(−z) keeps them.
     let h = sigmoid(z);
     let one_minus_h = sigmoid(-z);

@@ -1,12 +1,13 @@
 //! Gradient ascent on one row at a time, or on a few (chapter 8).
 
-use ndarray::{Array1, s};
+use ndarray::{Array1, aview1};
 
 use super::ascent::ensure_step_size;
 use crate::Result;
 use crate::data::Dataset;
 use crate::error::ensure;
-use crate::objective::{LOGISTIC, y_minus_h};
+use crate::math::sigmoid;
+use crate::objective::LOGISTIC;
 use crate::solver::{AscentRun, Fit};
 
 /// The step size α of stochastic ascent as training goes on (chapter 8).
@@ -87,29 +88,47 @@ pub fn minibatch_ascent(
     let mut order: Vec<usize> = (0..data.n_rows()).collect();
     let mut errors = Vec::new();
     let mut visited = 0;
-    let mut theta = start.clone();
+    let mut theta = start.as_standard_layout().into_owned();
     let mut run = AscentRun::start(LOGISTIC, data, &theta)?;
     for _ in 0..epochs {
         rng.shuffle(&mut order);
-        let mut intercept = theta[0];
-        let mut weights = theta.slice_mut(s![1..]);
         for batch in order.chunks(batch_size) {
             let alpha = step.at(visited as f64 / data.n_rows() as f64);
-            errors.extend(batch.iter().map(|&i| {
-                let z = intercept + data.features().row(i).dot(&weights);
-                y_minus_h(z, data.labels()[i])
-            }));
-            for (&i, error) in batch.iter().zip(errors.drain(..)) {
-                intercept += alpha * error;
-                weights.scaled_add(alpha * error, &data.features().row(i));
-            }
+            step_on_batch(data, batch, alpha, &mut theta, &mut errors);
             visited += batch.len();
         }
-        theta[0] = intercept;
         run.record_epoch(&theta);
         if run.has_overflowed() {
             break;
         }
     }
     Ok(run.finish_epochs())
+}
+
+/// θ ← θ + α ∑(y − h)x over the rows in `batch`. `errors` is room to work in.
+fn step_on_batch(
+    data: &Dataset,
+    batch: &[usize],
+    alpha: f64,
+    theta: &mut Array1<f64>,
+    errors: &mut Vec<f64>,
+) {
+    let Some([intercept, weights @ ..]) = theta.as_slice_mut() else {
+        unreachable!("θ is stored in order, and has an intercept");
+    };
+    errors.extend(batch.iter().map(|&i| {
+        let z = *intercept + data.features().row(i).dot(&aview1(weights));
+        data.labels()[i] - sigmoid(z)
+    }));
+    for (&i, error) in batch.iter().zip(errors.drain(..)) {
+        *intercept += alpha * error;
+        let x = data
+            .features()
+            .row(i)
+            .to_slice()
+            .expect("a row is stored in order");
+        for (weight, x) in weights.iter_mut().zip(x) {
+            *weight += alpha * error * x;
+        }
+    }
 }
