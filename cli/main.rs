@@ -1,8 +1,12 @@
 //! The command that opens, runs, checks and publishes the workbook.
 
+mod advice;
 mod check;
 mod chinese;
+mod clock;
+mod files;
 mod fit;
+mod help;
 mod html;
 mod init;
 mod lab;
@@ -10,6 +14,7 @@ mod markdown;
 mod notebook;
 mod site;
 mod typesetter;
+mod work;
 mod workbook;
 
 use std::process::ExitCode;
@@ -43,6 +48,10 @@ enum Command {
     Site(site::Args),
     #[command(about = "用你自己的表格拟合逻辑回归")]
     Fit(fit::Args),
+    #[command(about = "按章列出哪些练习通过了，下一道是哪道")]
+    Progress,
+    #[command(about = "把旧练习册里你的答案、笔记和数据搬到这一份里")]
+    Import(work::import::Args),
     #[command(about = "写出一份全新的练习册，从不覆盖已有的文件")]
     Init(init::Args),
     #[command(about = "启动一个内核（由 Jupyter 调用）")]
@@ -65,6 +74,8 @@ fn main() -> ExitCode {
         Command::Setup => lab::setup::main(),
         Command::Run(args) => lab::run::main(args),
         Command::Init(args) => init::main(args),
+        Command::Progress => work::progress::main(),
+        Command::Import(args) => work::import::main(args),
         Command::Kernel(args) => lab::kernel::main(args),
         Command::Check(args) => check::main(args),
         Command::Site(args) => site::main(args),

@@ -1,12 +1,15 @@
-//! The `.ipynb` format, version 4: what the commands read of it.
+//! The `.ipynb` format, version 4: what the commands read of it, and writing it back.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
+use serde_json::ser::{PrettyFormatter, Serializer};
+
+use crate::files::write_whole;
 
 pub struct Notebook {
     pub path: PathBuf,
@@ -17,6 +20,8 @@ pub struct Notebook {
 
 #[derive(Deserialize)]
 pub struct Cell {
+    #[serde(default)]
+    pub id: Option<String>,
     #[serde(rename = "cell_type")]
     pub kind: Kind,
     #[serde(deserialize_with = "joined")]
@@ -49,11 +54,26 @@ pub enum Output {
     },
     /// A cell's value, or anything else that it displayed.
     #[serde(rename = "execute_result", alias = "display_data")]
-    Data { data: Bundle },
-    Error {
-        evalue: String,
-        traceback: Vec<String>,
+    Data {
+        data: Bundle,
     },
+    Error(CellError),
+}
+
+#[derive(Clone, Deserialize)]
+pub struct CellError {
+    #[serde(default)]
+    pub ename: String,
+    pub evalue: String,
+    pub traceback: Vec<String>,
+}
+
+impl CellError {
+    /// Its title and its text, without colours.
+    pub fn text(&self) -> String {
+        let text = self.traceback.join("\n");
+        format!("{}：\n{}", self.ename, console::strip_ansi_codes(&text))
+    }
 }
 
 /// One output in each of its MIME types.
@@ -81,6 +101,29 @@ impl Notebook {
             cells: file.cells,
             text,
         })
+    }
+
+    /// The whole file, with the fields that [`Cell`] leaves out.
+    pub fn json(&self) -> Result<Value> {
+        Ok(serde_json::from_str(
+            self.text.trim_start_matches('\u{feff}'),
+        )?)
+    }
+
+    /// Writes `file` in its place, unless someone has changed it since it was read.
+    pub fn replace_with(&self, file: &Value) -> Result<()> {
+        ensure!(
+            fs::read_to_string(&self.path).is_ok_and(|now| now == self.text),
+            "{} 在运行期间被改动了，所以没有写入。请再运行一次。",
+            self.name()
+        );
+        if *file == self.json()? {
+            return Ok(());
+        }
+        write_whole(
+            &dunce::canonicalize(&self.path)?,
+            &in_the_style_of(&self.text, file)?,
+        )
     }
 
     /// The file's name, without its folder.
@@ -124,5 +167,24 @@ fn joined<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error
     Ok(match Text::deserialize(deserializer)? {
         Text::Whole(text) => text,
         Text::Lines(lines) => lines.concat(),
+    })
+}
+
+/// JSON with the indentation and line ends of the original, so that a diff shows only outputs.
+fn in_the_style_of(original: &str, file: &Value) -> Result<String> {
+    let indent = original
+        .lines()
+        .nth(1)
+        .map_or(" ", |line| &line[..line.len() - line.trim_start().len()]);
+    let mut bytes = Vec::new();
+    file.serialize(&mut Serializer::with_formatter(
+        &mut bytes,
+        PrettyFormatter::with_indent(indent.as_bytes()),
+    ))?;
+    let text = String::from_utf8(bytes)? + "\n";
+    Ok(if original.contains("\r\n") {
+        text.replace('\n', "\r\n")
+    } else {
+        text
     })
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::files::lock_file;
+use crate::files::lock_file;
 
 pub struct BuildDir {
     folder: PathBuf,

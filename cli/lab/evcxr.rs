@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::files::take_turn;
 use super::home::Home;
 use super::step::Step;
+use crate::files::take_turn;
 
 pub const VERSION: &str = "0.22.0";
 

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::files::short_name;
+use crate::files::short_name;
 use crate::workbook::Workbook;
 
 /// `LOGITBOOK_HOME`, or `logitbook` in the user's cache folder.

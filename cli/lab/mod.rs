@@ -3,7 +3,6 @@
 mod build_dir;
 mod evcxr;
 mod execute;
-mod files;
 mod home;
 pub mod kernel;
 mod process;

@@ -1,6 +1,17 @@
 //! Making sure that nothing a kernel starts outlives it: cargo, rustc, a cell in an endless loop.
 
+use std::process::{Child, Command};
+
 pub use platform::Family;
+
+/// Ends the build that evcxr is waiting for. Without `pkill`, as on Windows, it runs to its end.
+pub fn end_cargo(evcxr: &Child) {
+    let parent = evcxr.id().to_string();
+    Command::new("pkill")
+        .args(["-P", &parent, "-x", "cargo"])
+        .status()
+        .ok();
+}
 
 #[cfg(unix)]
 mod platform {

@@ -6,9 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-use super::files::{take_turn, write_whole};
 use super::home::Home;
 use super::step::Step;
+use crate::files::{take_turn, write_whole};
 use crate::workbook::Workbook;
 
 const REQUIREMENTS: &str = include_str!("requirements.txt");

@@ -1,20 +1,20 @@
 //! `logitbook run`: executes notebooks, each in a fresh kernel.
 
 use std::num::NonZeroUsize;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use logitbook::exercise::CORRECT;
 
 use super::execute::{Shown, execute};
 use super::home::Home;
 use super::session::Session;
-use super::{save, setup, startup};
+use super::{save, setup};
 use crate::chinese::explain;
-use crate::notebook::{Kind, Notebook};
+use crate::notebook::{CellError, Kind, Notebook};
 use crate::workbook::{Workbook, named_or_all};
 
 #[derive(clap::Args)]
@@ -102,27 +102,27 @@ fn run(home: &Home, workbook: &Workbook, notebook: &Notebook, args: &Args) -> Re
         })
         .collect();
     let is_solved = |i: usize| args.solutions && notebook.cells[i].has_tag("exercise");
-    let mut sources = Vec::new();
-    for &i in &indices {
+    let mut session = Session::start(home, workbook, folder, None)?;
+    let mut results = Vec::new();
+    for i in indices {
+        let (cell, place) = (&notebook.cells[i], notebook.place(i));
         let source = if is_solved(i) {
-            solution(notebook, i)?
+            &solution(notebook, i)?
         } else {
-            notebook.cells[i].source.clone()
+            &cell.source
         };
-        sources.push(with_reachable_crate(&source, folder, workbook)?);
+        let shown = execute(&mut session, source, args.timeout)
+            .with_context(|| notebook.name())?
+            .map_err(|reason| anyhow!("{place}{reason}"))?;
+        if let Some(error) = shown
+            .error
+            .as_ref()
+            .filter(|_| !cell.has_tag("raises-exception"))
+        {
+            bail!("{place}{}", error.text());
+        }
+        results.push((i, shown));
     }
-
-    let shown = Session::start(home, workbook, folder, None)
-        .and_then(|session| execute(session, &sources, args.timeout))
-        .with_context(|| notebook.name())?
-        .map_err(|failure| {
-            anyhow!(
-                "{}{}",
-                notebook.place(indices[failure.cell]),
-                failure.reason
-            )
-        })?;
-    let results: Vec<(usize, Shown)> = indices.into_iter().zip(shown).collect();
     if !args.notebooks.is_empty() {
         print!("{}", transcript(notebook, &results));
     }
@@ -166,18 +166,6 @@ fn solution(notebook: &Notebook, index: usize) -> Result<String> {
         .join("\n"))
 }
 
-/// A chapter that was copied out of `notebooks/` no longer has the crate at `..`.
-fn with_reachable_crate(source: &str, folder: &Path, workbook: &Workbook) -> Result<String> {
-    let parent = dunce::canonicalize(folder.join("..")).ok();
-    if Workbook::around(folder).is_some_and(|around| Some(around.root) == parent) {
-        return Ok(source.to_owned());
-    }
-    Ok(source.replace(
-        r#":dep logitbook = { path = "..", default-features = false }"#,
-        &startup::dep_line(workbook)?,
-    ))
-}
-
 /// The text that the cells showed.
 fn transcript(notebook: &Notebook, results: &[(usize, Shown)]) -> String {
     let mut all = String::new();
@@ -187,10 +175,15 @@ fn transcript(notebook: &Notebook, results: &[(usize, Shown)]) -> String {
             .as_ref()
             .and_then(|value| value.text("text/plain"));
         let text = format!(
-            "{}{}{}",
+            "{}{}{}{}",
             shown.stdout,
             shown.stderr,
-            value.unwrap_or_default()
+            value.unwrap_or_default(),
+            shown
+                .error
+                .as_ref()
+                .map(CellError::text)
+                .unwrap_or_default()
         );
         if !text.is_empty() {
             all += &format!("── {}\n{}\n", notebook.place(*index), text.trim_end());

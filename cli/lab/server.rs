@@ -1,12 +1,13 @@
 //! `logitbook lab`: JupyterLab on loopback, open at chapter 0.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::files::write_whole;
 use super::{kernel, python, setup};
+use crate::files::{digest, write_whole};
 use crate::workbook::Workbook;
 
 #[derive(clap::Args, Default)]
@@ -39,6 +40,8 @@ pub fn main(args: Args) -> Result<()> {
         &folder.join("config/labconfig/default_setting_overrides.json"),
         &defaults.to_string(),
     )?;
+
+    install_extension(&folder.join("data/labextensions/logitbook"))?;
 
     let mut jupyter = python::command(&home, &workbook);
     jupyter
@@ -73,6 +76,20 @@ pub fn main(args: Args) -> Result<()> {
     }
     eprintln!("正在启动 JupyterLab。如果浏览器没有自己打开，请复制下面的地址；按 Ctrl-C 退出。");
     hand_over(jupyter)
+}
+
+/// Writes our plug-in where JupyterLab finds prebuilt extensions.
+fn install_extension(folder: &Path) -> Result<()> {
+    const PLUGIN: &str = include_str!("extension/plugin.js");
+    // Browsers keep an extension's files for a year, so the name follows the content.
+    let file = format!("static/plugin.{}.js", &digest(PLUGIN)[..12]);
+    write_whole(&folder.join(&file), PLUGIN)?;
+    let package = json!({
+        "name": "logitbook",
+        "version": env!("CARGO_PKG_VERSION"),
+        "jupyterlab": {"extension": true, "_build": {"load": file, "extension": "./extension"}},
+    });
+    write_whole(&folder.join("package.json"), &package.to_string())
 }
 
 /// Becomes the server, so that every signal reaches it and nothing of ours is left to wait.

@@ -36,7 +36,7 @@ def hold_ports(manager: KernelManager) -> list[socket.socket]:
 
     Jupyter lets each port go before the kernel binds it, and Linux draws free ports at random, so
     two kernels that start together can get the same one. Linux never draws a held port, yet lets
-    evcxr listen on it, since both sockets allow reuse. That rule is Linux's own.
+    the kernel listen on it, since both sockets allow reuse. That rule is Linux's own.
     """
     holders = []
     if sys.platform == "linux":
@@ -53,13 +53,11 @@ def hold_ports(manager: KernelManager) -> list[socket.socket]:
 def execute(
     manager: KernelManager, client: BlockingKernelClient, request: dict[str, Any]
 ) -> dict[str, Any]:
-    """Runs code until the kernel is idle and `until`, if given, has come on both streams."""
+    """Runs code until the kernel is idle."""
     sent = client.execute(request["code"], allow_stdin=False)
     deadline = time.monotonic() + request["seconds"]
-    until = request["until"]
-    awaited = {"idle", "stdout", "stderr"} if until else {"idle"}
     outputs: list[dict[str, Any]] = []
-    while awaited:
+    while True:
         if time.monotonic() > deadline:
             return {"status": "timeout", "outputs": outputs}
         try:
@@ -71,13 +69,8 @@ def execute(
         kind, content = message["msg_type"], message["content"]
         if kind in ("stream", "execute_result", "error"):
             outputs.append({"output_type": kind, **content})
-        if kind == "error":
-            awaited &= {"idle"}
-        elif kind == "stream" and until and until in content["text"]:
-            awaited.discard(content["name"])
-        elif kind == "status" and message["parent_header"].get("msg_id") == sent:
-            awaited.discard(content["execution_state"])
-    return {"status": "finished", "outputs": outputs}
+        elif content.get("execution_state") == "idle" and message["parent_header"]["msg_id"] == sent:
+            return {"status": "finished", "outputs": outputs}
 
 
 def read_requests(requests: Queue[str]) -> None:

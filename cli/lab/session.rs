@@ -63,13 +63,10 @@ impl Session {
         })
     }
 
-    /// Runs `code`, and waits too for the text `until` on both of the kernel's streams.
-    pub fn execute(&mut self, code: &str, seconds: u64, until: Option<&str>) -> Result<Reply> {
+    /// Runs `code`, and waits until the kernel is idle.
+    pub fn execute(&mut self, code: &str, seconds: u64) -> Result<Reply> {
         let requests = self.client.stdin.as_mut().expect("stdin is piped");
-        let request = format!(
-            "{}\n",
-            json!({"code": code, "seconds": seconds, "until": until})
-        );
+        let request = format!("{}\n", json!({"code": code, "seconds": seconds}));
         let mut reply = String::new();
         (requests.write_all(request.as_bytes()))
             .and_then(|()| self.replies.read_line(&mut reply))

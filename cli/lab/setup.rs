@@ -9,13 +9,13 @@ use anyhow::{Context, Result, bail};
 
 use super::build_dir::BuildDir;
 use super::execute::{dep_lines, execute};
-use super::files::take_turn;
 use super::home::Home;
 use super::session::Session;
 use super::step::Step;
 use super::template::Template;
 use super::toolchain::rustc;
 use super::{evcxr, python, startup, testset};
+use crate::files::take_turn;
 use crate::notebook::Notebook;
 use crate::workbook::Workbook;
 
@@ -65,15 +65,21 @@ fn warm(home: &Home, workbook: &Workbook) -> Result<()> {
     // Fetching may have brought the lock file up to date.
     let template = Template::of(&builds, workbook)?;
     let build = BuildDir::create(&builds)?;
-    let session = Session::start(
+    let mut session = Session::start(
         home,
         workbook,
         &workbook.root.join("notebooks"),
         Some(&build.path()),
     )?;
-    if let Err(failure) = execute(session, &warming_cells(&builds, workbook)?, None)? {
-        bail!("练习册的库（src/）{}", failure.reason);
+    for cell in warming_cells(&builds, workbook)? {
+        let shown = execute(&mut session, &cell, None)?;
+        if let Some(failure) = shown.map_or_else(Some, |shown| Some(shown.error?.text())) {
+            bail!("练习册的库（src/）{failure}");
+        }
     }
+    // Where evcxr cannot tell a variable's type it runs `cargo check`, which has a cache of its own.
+    execute(&mut session, "let untyped = 2.0.ln();", None)?.ok();
+    drop(session);
     template.replace_with(&build.path())
 }
 

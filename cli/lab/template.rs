@@ -7,9 +7,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::build_dir::copy_target;
-use super::files::{digest, lock_file, short_name, write_whole};
 use super::toolchain::rustc;
 use super::{evcxr, startup};
+use crate::files::{digest, lock_file, short_name, write_whole};
 use crate::workbook::Workbook;
 
 /// What a template was built from.

@@ -6,8 +6,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::files::{digest, write_whole};
 use super::home::Home;
+use crate::files::{digest, write_whole};
 use crate::workbook::Workbook;
 
 const URL: &str = "https://raw.githubusercontent.com/pbharrin/machinelearninginaction/\

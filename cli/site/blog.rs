@@ -4,7 +4,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
@@ -13,6 +12,7 @@ use super::chapter::Chapter;
 use super::contents::LINK;
 use super::format::Files;
 use super::style;
+use crate::clock::{now, timestamp};
 
 /// Hugo drops HTML from Markdown, and newer versions refuse HTML files; a shortcode is its way
 /// for a site's owner to let HTML in.
@@ -54,11 +54,7 @@ fn posts(
     (folder, ending, teaser): (&str, &str, &str),
     body: impl Fn(&Chapter) -> String,
 ) -> Files {
-    let now = SystemTime::now().duration_since(UNIX_EPOCH);
-    let first = now
-        .unwrap_or_default()
-        .as_secs()
-        .saturating_sub(chapters.len() as u64);
+    let first = now().saturating_sub(chapters.len() as u64);
     let post = |(chapter, seconds): (&Chapter, u64)| {
         let path = format!("{folder}/{}.{ending}", chapter.page.name);
         // A post keeps its date, which is often part of its address. New ones are in reading order.
@@ -127,31 +123,4 @@ fn entities(text: &str, special: fn(char) -> bool) -> String {
         }
     }
     escaped
-}
-
-/// Seconds since 1970 in the form of RFC 3339.
-fn timestamp(seconds: u64) -> String {
-    let (mut year, mut month, mut day) = (1970, 1, seconds / 86_400);
-    loop {
-        let length = match month {
-            2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        if day < length {
-            break;
-        }
-        (year, month, day) = (year + month / 12, month % 12 + 1, day - length);
-    }
-    let (hour, minute, second) = (seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
-    format!(
-        "{year}-{month:02}-{:02}T{hour:02}:{minute:02}:{second:02}Z",
-        day + 1
-    )
-}
-
-#[test]
-fn timestamps_cross_leap_days_and_years() {
-    assert_eq!(timestamp(951_868_799), "2000-02-29T23:59:59Z");
-    assert_eq!(timestamp(1_735_689_600), "2025-01-01T00:00:00Z");
 }

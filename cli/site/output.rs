@@ -6,7 +6,7 @@ use super::renderer::Renderer;
 use super::{ansi, code, formula, links, prose};
 use crate::html::{self, Token};
 use crate::markdown::Formula;
-use crate::notebook::{Bundle, Cell, Output};
+use crate::notebook::{Bundle, Cell, CellError, Output};
 
 pub fn render(cell: &Cell, renderer: &mut Renderer) -> Result<Vec<Token>> {
     let mut tokens = Vec::new();
@@ -24,11 +24,11 @@ pub fn render(cell: &Cell, renderer: &mut Renderer) -> Result<Vec<Token>> {
                 terminal(&text, name == "stderr")
             }
             Output::Data { data } => rich(data, renderer)?,
-            Output::Error { evalue, traceback } if cell.has_tag("raises-exception") => {
+            Output::Error(CellError { evalue, traceback, .. }) if cell.has_tag("raises-exception") => {
                 let lines = traceback.join("\n");
                 terminal(if lines.is_empty() { evalue } else { &lines }, true)
             }
-            Output::Error { evalue, .. } => bail!(
+            Output::Error(CellError { evalue, .. }) => bail!(
                 "运行时出了错（{}）。请改好后重新运行；若是有意展示这个错误，请给单元格加上 raises-exception 标签。",
                 evalue.lines().next().unwrap_or("")
             ),

@@ -1,5 +1,6 @@
 //! Derivatives of one variable: the exercises of chapter 4.
 
+use super::draws::{drawn, ladder};
 use super::mistakes::*;
 use super::trial::Trial;
 use super::value::Arguments;
@@ -9,6 +10,8 @@ use crate::math::sigmoid;
 /// Checks ∂ℓ/∂h = y/h − (1 − y)/(1 − h) for one sample, from `(h, y)` (chapter 4).
 pub fn dl_dh(f: fn(f64, f64) -> f64) -> Verdict {
     let cases = [(0.5, 1.0), (0.5, 0.0), (0.8, 1.0), (0.8, 0.0), (0.1, 0.0)];
+    let wide = drawn(|d, _| (d.probability(), d.label()));
+    let cases = cases.into_iter().chain(wide);
     let answer = |(h, y): (f64, f64)| y / h - (1.0 - y) / (1.0 - h);
     Trial::new(&["h", "y"], cases, |(h, y)| f(h, y), answer)
         .mistake(FLIPPED_SIGN, |case| -answer(case))
@@ -33,7 +36,8 @@ pub fn dl_dh(f: fn(f64, f64) -> f64) -> Verdict {
 pub fn sigmoid_derivative(f: fn(f64) -> f64) -> Verdict {
     let answer = |z: f64| sigmoid(z) * sigmoid(-z);
     const ONE_FACTOR: &str = "只写了一个因子。g′ 是 g 和 1 − g 的乘积；写成分式的话，分母要平方。";
-    Trial::new(&["z"], [0.0, 1.0, -2.0, 5.0], f, answer)
+    let cases = [0.0, 1.0, -2.0, 5.0].into_iter().chain(ladder(40.0));
+    Trial::new(&["z"], cases, f, answer)
         .mistake(FLIPPED_SIGN, |z| -answer(z))
         .mistake(MISSING_SIGMOID, |z| z * (1.0 - z))
         .mistake(TANH, |z| 1.0 - z.tanh().powi(2))
@@ -54,6 +58,8 @@ pub fn central_difference(f: fn(Function, f64, f64) -> f64) -> Verdict {
         (Named("t²", |t| t * t), 3.0, 0.1),
         (Named("t³", |t| t * t * t), 2.0, 0.5),
         (Named("sigmoid", sigmoid), 1.0, 0.01),
+        (Named("t²", |t| t * t), -50.0, 2.0),
+        (Named("t³", |t| t * t * t), 40.0, 35.0),
     ];
     let rise = |(Named(_, f), t, eps): (Named, f64, f64)| f(t + eps) - f(t - eps);
     let answer = |case: (Named, f64, f64)| rise(case) / (2.0 * case.2);

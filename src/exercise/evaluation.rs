@@ -2,6 +2,7 @@
 
 use ndarray::{Axis, array};
 
+use super::draws::{Draws, drawn};
 use super::trial::Trial;
 use super::{VALID, Vector, Verdict, sections};
 use crate::Result;
@@ -22,6 +23,8 @@ pub fn accuracy(f: fn(&Vector, &Vector) -> f64) -> Verdict {
             &array![1.0, 0.0, 1.0, 0.0, 0.0],
         ),
     ];
+    let wide = predictions();
+    let cases = cases.into_iter().chain(wide.iter().map(|(a, b)| (a, b)));
     let answer = |(predicted, y): (&Vector, &Vector)| rate_correct(predicted, y);
     Trial::new(&["predicted", "y"], cases, |(p, y)| f(p, y), answer)
         .mistake(
@@ -64,6 +67,15 @@ pub fn recall(f: fn(&Vector, &Vector, f64) -> f64) -> Verdict {
 /// Checks e^(wΔ), from `(weight, change)` (chapter 10).
 pub fn odds_ratio(f: fn(f64, f64) -> f64) -> Verdict {
     let cases: [(f64, f64); 4] = [(0.0, 1.0), (0.5, 1.0), (0.5, 2.0), (-1.2, 0.25)];
+    let wide = [
+        (0.5, -2.0),
+        (-1.5, -3.0),
+        (0.02, 200.0),
+        (0.1, -50.0),
+        (40.0, 0.1),
+        (-60.0, 0.1),
+    ];
+    let cases = cases.into_iter().chain(wide);
     Trial::new(
         &["weight", "change"],
         cases,
@@ -109,6 +121,9 @@ fn share_of_positives(
         (predicted, y, 1.0),
         (predicted, y, 0.0),
     ];
+    let wide = predictions();
+    let wide = wide.iter().flat_map(|(p, y)| [(p, y, 1.0), (p, y, 0.0)]);
+    let cases = cases.into_iter().chain(wide);
     Trial::new(
         &["predicted", "y", "positive"],
         cases,
@@ -138,6 +153,15 @@ fn share_of_positives(
     )
     .mistake(INTEGER_DIVISION, |(p, y, c)| answer(p, y, c).floor())
     .report(sections::CONFUSION)
+}
+
+/// Predictions and labels, each with both classes, so that no share has 0 below the line.
+fn predictions() -> Vec<(Vector, Vector)> {
+    drawn(|draws, m| {
+        let [mut predicted, mut y] = [(); 2].map(|()| draws.vector(m, Draws::label));
+        (predicted[1], y[1]) = (1.0 - predicted[0], 1.0 - y[0]);
+        (predicted, y)
+    })
 }
 
 fn rate_correct(predicted: &Vector, y: &Vector) -> f64 {

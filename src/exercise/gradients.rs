@@ -4,6 +4,7 @@
 
 use ndarray::{Axis, array, s};
 
+use super::draws::{Draws, drawn, two_digits};
 use super::mistakes::*;
 use super::trial::Trial;
 use super::value::Arguments;
@@ -100,7 +101,9 @@ pub fn hessian(f: fn(&Matrix, &Vector) -> Matrix) -> Verdict {
 /// Checks the gradient of ℓ − (λ/2)‖w‖², from `(x, y, theta, lambda)` (chapter 9).
 pub fn penalized_gradient(f: fn(&Matrix, &Vector, &Vector, f64) -> Vector) -> Verdict {
     let problems = problems();
-    let cases = problems.iter().zip([1.0, 1.0, 0.5, 3.0]);
+    let cases = problems
+        .iter()
+        .zip([1.0, 1.0, 0.5, 3.0, 0.0, 0.01, 100.0].into_iter().cycle());
     let cases = cases.map(|((x, y, theta), lambda)| (x, y, theta, lambda));
     let with = |gradient: Gradient, (x, y, theta, lambda): Case| {
         gradient(x, y, theta) - lambda * without_intercept(theta)
@@ -224,16 +227,21 @@ pub(super) fn one_row(x: &Vector) -> Matrix {
 }
 
 /// θ, one row and its label. At θ = 0, h is one half, so the first can be done on paper.
-pub(super) fn samples() -> [(Vector, Vector, f64); 3] {
-    [
+pub(super) fn samples() -> Vec<(Vector, Vector, f64)> {
+    let simple = vec![
         (array![0.0, 0.0], array![1.0, 2.0], 1.0),
         (array![-1.0, 1.0], array![1.0, 2.0], 0.0),
         (array![0.5, -1.0, 0.25], array![1.0, 3.0, -2.0], 1.0),
-    ]
+    ];
+    let wide = drawn(|d, _| {
+        let (x, y, theta) = problem(d, 1);
+        (theta, x.row(0).to_owned(), y[0])
+    });
+    [simple, wide].concat()
 }
 
 /// X, y and θ. No X is square, so a missing transpose never passes for arithmetic.
-pub(super) fn problems() -> [(Matrix, Vector, Vector); 4] {
+pub(super) fn problems() -> Vec<(Matrix, Vector, Vector)> {
     let three = array![[1.0, 2.0], [1.0, -1.0], [1.0, 4.0]];
     let four = array![
         [1.0, 0.5, 2.0],
@@ -241,10 +249,28 @@ pub(super) fn problems() -> [(Matrix, Vector, Vector); 4] {
         [1.0, 3.0, -0.5],
         [1.0, 2.0, 2.5]
     ];
-    [
+    let simple = vec![
         (array![[1.0, 2.0]], array![1.0], array![0.0, 0.0]),
         (array![[1.0, 2.0]], array![0.0], array![-1.0, 1.0]),
         (three, array![1.0, 0.0, 1.0], array![0.0, 0.0]),
         (four, array![1.0, 0.0, 0.0, 1.0], array![0.5, -0.3, 0.2]),
-    ]
+    ];
+    [simple, drawn(problem)].concat()
+}
+
+/// X, y and θ with m rows, and features in large or small units.
+///
+/// Scores stay within about ±12. Beyond that 1 − h loses digits, and a right answer that divides
+/// by it would be refused.
+fn problem(draws: &mut Draws, m: usize) -> (Matrix, Vector, Vector) {
+    let columns = if m == 3 { 4 } else { 3 };
+    let unit = [0.01, 1.0, 100.0][draws.below(3)];
+    let mut value = || (2.0 * draws.label() - 1.0) * draws.between(0.3, 3.0);
+    let units = |j: usize| if j == 0 { 1.0 } else { unit };
+    let mut x = Matrix::from_shape_simple_fn((m, columns), || two_digits(value() * unit));
+    x.column_mut(0).fill(1.0);
+    let theta = Vector::from_shape_fn(columns, |j| value() / units(j));
+    let largest = x.dot(&theta).fold(0.0, |most, z| z.abs().max(most));
+    let theta = theta * (draws.between(3.0, 12.0) / largest);
+    (x, draws.vector(m, Draws::label), theta.mapv(two_digits))
 }

@@ -2,6 +2,7 @@
 
 use ndarray::{Zip, array};
 
+use super::draws::{Draws, drawn, ladder};
 use super::mistakes::*;
 use super::trial::Trial;
 use super::value::close;
@@ -19,6 +20,8 @@ pub fn coin_likelihood(f: fn(f64, i32, i32) -> f64) -> Verdict {
         (0.8, 1, 2),
         (0.6, 2, 3),
         (0.3, 7, 10),
+        (0.995, 60, 62),
+        (0.004, 1, 80),
     ];
     let answer = |(p, k, n): (f64, i32, i32)| p.powi(k) * (1.0 - p).powi(n - k);
     let orders = |k, n| (1..=k).fold(1.0, |c, i| c * f64::from(n - k + i) / f64::from(i));
@@ -54,6 +57,8 @@ pub fn coin_likelihood(f: fn(f64, i32, i32) -> f64) -> Verdict {
 /// Checks hʸ(1 − h)¹⁻ʸ, from `(h, y)` (chapter 2).
 pub fn sample_probability(f: fn(f64, f64) -> f64) -> Verdict {
     let cases = [(0.8, 1.0), (0.8, 0.0), (0.25, 1.0), (0.01, 0.0)];
+    let wide = drawn(|d, _| (d.probability(), d.label()));
+    let cases = cases.into_iter().chain(wide);
     Trial::new(
         &["h", "y"],
         cases,
@@ -118,9 +123,12 @@ pub fn cross_entropy(f: fn(&Vector, &Vector) -> f64) -> Verdict {
 
 /// Checks ln P(y | z) for scores up to ±10⁴, from `(z, y)` (chapter 3).
 pub fn stable_log_probability(f: fn(f64, f64) -> f64) -> Verdict {
-    // In f64, g(z) rounds to 1 once z exceeds 37, and eᶻ overflows once z exceeds 710.
-    let scores = [0.0, 2.0, -2.0, 40.0, -40.0, 800.0, -800.0, 1e4, -1e4];
-    let cases = scores.into_iter().flat_map(|z| [(z, 1.0), (z, 0.0)]);
+    // In f64, g(z) rounds to 1 once z exceeds 37, and eᶻ overflows once z exceeds 709.78.
+    let scores = [
+        0.0, 2.0, -2.0, 40.0, -40.0, 800.0, -800.0, 1e4, -1e4, 709.9, -709.9,
+    ];
+    let scores = scores.into_iter().chain(ladder(1e4));
+    let cases = scores.flat_map(|z| [(z, 1.0), (z, 0.0)]);
     let answer = |(z, y): (f64, f64)| -softplus((1.0 - 2.0 * y) * z);
     Trial::new(&["z", "y"], cases, |(z, y)| f(z, y), answer)
         .mistake(FLIPPED_SIGN, |case| -answer(case))
@@ -134,13 +142,13 @@ pub fn stable_log_probability(f: fn(f64, f64) -> f64) -> Verdict {
             "先算了概率再取对数。得分很极端时，概率被舍入成 0 或 1，于是出现 ln 0；要直接从 z 算。",
             |(z, y), &right, &actual| match (z, y) {
                 (40.0, 0.0) => !actual.is_finite(),
-                _ => close(actual, right) || (z.abs() >= 40.0 && !actual.is_finite()),
+                _ => close(actual, right) || z.abs() > 10.0,
             },
         )
         .symptom(
             "指数溢出了。e 的 710 次方就超出了 f64 的范围；按 z 的正负分开写，让指数永远不是正数。先调用 sigmoid 再取对数也不行：那时概率已经变成了 0。",
             |(z, _), &right, &actual| {
-                close(actual, right) || (z.abs() > 710.0 && !actual.is_finite())
+                close(actual, right) || (z.abs() > 709.0 && !actual.is_finite())
             },
         )
         .symptom(EPSILON_PATCH, |_, &right, &actual| patched(right, actual))
@@ -206,10 +214,10 @@ fn log_sum(
 /// Whatever the epsilon, the log-probability is nearly right until it meets a floor, and the
 /// floor is above the logarithm of the smallest f64.
 fn patched(right: f64, actual: f64) -> bool {
-    if right > -10.0 {
+    if right > -3.0 {
         (actual - right).abs() < 0.01
     } else {
-        (-745.0..-5.0).contains(&actual)
+        (-745.0..right.max(-5.0) + 0.2).contains(&actual)
     }
 }
 
@@ -223,10 +231,18 @@ fn each(h: &Vector, y: &Vector) -> Vector {
 }
 
 fn samples() -> Vec<(Vector, Vector)> {
-    vec![
+    let simple = vec![
         (array![0.8], array![1.0]),
         (array![0.8], array![0.0]),
         (array![0.8, 0.4], array![1.0, 0.0]),
         (array![0.9, 0.3, 0.6, 0.25], array![1.0, 0.0, 0.0, 1.0]),
-    ]
+    ];
+    // Not the longest: its logarithms would add up to more than a single hopeless row's.
+    let wide = drawn(|d, n| {
+        (
+            d.vector(n.min(9), Draws::probability),
+            d.vector(n.min(9), Draws::label),
+        )
+    });
+    [simple, wide].concat()
 }

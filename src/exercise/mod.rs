@@ -1,6 +1,6 @@
 //! One checker for each coding exercise. The prelude calls this module `check`.
 //!
-//! A checker runs the reader's function on a few inputs, smallest first, and prints its
+//! A checker runs the reader's function on many inputs, simplest first, and prints its
 //! [`Verdict`]. A wrong function is compared with the known mistakes by what it returns, so the
 //! way it is written does not matter.
 //!
@@ -14,6 +14,7 @@
 //! ```
 
 mod derivatives;
+mod draws;
 mod evaluation;
 mod gradients;
 mod likelihoods;
@@ -32,6 +33,7 @@ pub use evaluation::*;
 pub use gradients::*;
 pub use likelihoods::*;
 pub use model::*;
+pub use panics::{PANIC_HINTS, panic_hint};
 pub use preparation::*;
 pub use steps::*;
 pub use verdict::{CORRECT, Verdict};

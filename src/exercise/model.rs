@@ -2,6 +2,7 @@
 
 use ndarray::{Axis, array, s};
 
+use super::draws::{drawn, ladder};
 use super::mistakes::*;
 use super::trial::Trial;
 use super::{VALID, Vector, Verdict, sections};
@@ -10,6 +11,8 @@ use crate::{math, model};
 /// Checks θ₀ + θ₁x, from `(theta0, theta1, x)` (chapter 0).
 pub fn line(f: fn(f64, f64, f64) -> f64) -> Verdict {
     let cases = [(1.0, 2.0, 3.0), (-4.0, 1.5, 2.0), (0.5, -3.0, -2.5)];
+    let wide = drawn(|d, _| (d.signed(1e3), d.signed(1e3), d.signed(1e3)));
+    let cases = cases.into_iter().chain(wide);
     Trial::new(
         &["theta0", "theta1", "x"],
         cases,
@@ -35,6 +38,8 @@ pub fn dot(f: fn(&Vector, &Vector) -> f64) -> Verdict {
         (&array![1.0, 2.0], &array![3.0, 4.0]),
         (&array![0.5, -1.0, 2.0, 7.0], &array![4.0, 3.0, -2.5, 0.1]),
     ];
+    let wide = drawn(|d, n| (d.numbers(n), d.numbers(n)));
+    let cases = cases.into_iter().chain(wide.iter().map(|(a, b)| (a, b)));
     Trial::new(&["a", "b"], cases, |(a, b)| f(a, b), |(a, b)| a.dot(b))
         .mistake(LAST_TERM_ONLY, |(a, b)| (a * b)[a.len() - 1])
         .mistake(
@@ -62,6 +67,8 @@ pub fn score(f: fn(&Vector, &Vector) -> f64) -> Verdict {
         (&array![-1.0, 2.0, 0.5], &array![3.0, 4.0]),
         (&array![0.3, -1.5, 0.25, 2.0], &array![2.0, -6.0, 0.7]),
     ];
+    let wide = drawn(|d, n| (d.numbers(n + 1), d.numbers(n)));
+    let cases = cases.into_iter().chain(wide.iter().map(|(a, b)| (a, b)));
     let answer = |(theta, x): (&Vector, &Vector)| {
         model::scores(&x.clone().insert_axis(Axis(0)), theta).expect(VALID)[0]
     };
@@ -88,7 +95,7 @@ pub fn score(f: fn(&Vector, &Vector) -> f64) -> Verdict {
 pub fn sigmoid(f: fn(f64) -> f64) -> Verdict {
     Trial::new(
         &["z"],
-        [0.0, 1.0, -1.0, 2.5, -6.0, 30.0, -30.0],
+        [0.0, 1.0, -1.0, 2.5, -6.0].into_iter().chain(ladder(40.0)),
         f,
         math::sigmoid,
     )
@@ -116,7 +123,8 @@ pub fn sigmoid(f: fn(f64) -> f64) -> Verdict {
 
 /// Checks the class for a probability h: 1 above one half, otherwise 0 (chapter 1).
 pub fn classify(f: fn(f64) -> f64) -> Verdict {
-    let cases = [0.8, 0.2, 0.5, 0.501, 0.499, 0.0, 1.0];
+    let cases = [0.8, 0.2, 0.5, 0.501, 0.499, 0.0, 1.0, 0.500001];
+    let cases = cases.into_iter().chain(drawn(|d, _| d.probability()));
     const REVERSED: &str = "两类弄反了。h 是类别 1 的概率，h 大的时候才判为 1。";
     Trial::new(&["h"], cases, f, |h| f64::from(h > 0.5))
         .mistake(
@@ -136,7 +144,9 @@ pub fn classify(f: fn(f64) -> f64) -> Verdict {
 /// Checks ln(p / (1 − p)) (chapter 1).
 pub fn logit(f: fn(f64) -> f64) -> Verdict {
     let answer = |p| math::logit(p).expect(VALID);
-    Trial::new(&["p"], [0.5, 0.8, 0.1, 0.999], f, answer)
+    let cases = [0.5, 0.8, 0.1, 0.999, 0.999999, 1e-6, 1e-20];
+    let cases = cases.into_iter().chain(drawn(|d, _| d.probability()));
+    Trial::new(&["p"], cases, f, answer)
         .mistake(FLIPPED_SIGN, |p| -answer(p))
         .mistake(LOG_BASE, |p| (p / (1.0 - p)).log10())
         .mistake(LOG_BASE, |p| (p / (1.0 - p)).log2())
@@ -166,6 +176,8 @@ pub fn boundary(f: fn(&Vector, f64) -> f64) -> Verdict {
         (&array![4.0, 1.0, -2.0], 2.0),
         (&array![-1.5, 0.6, 0.8], -3.0),
     ];
+    let wide = drawn(|d, _| (d.numbers(3), d.signed(1e3)));
+    let cases = cases.into_iter().chain(wide.iter().map(|(t, x)| (t, *x)));
     let answer = |(t, x): (&Vector, f64)| -(t[0] + t[1] * x) / t[2];
     Trial::new(&["theta", "x1"], cases, |(t, x)| f(t, x), answer)
         .mistake(FLIPPED_SIGN, |case| -answer(case))

@@ -2,6 +2,7 @@
 
 use ndarray::{Axis, array, concatenate, s};
 
+use super::draws::drawn;
 use super::trial::Trial;
 use super::{VALID, Vector, Verdict, sections};
 use crate::data::{Dataset, Standardizer};
@@ -12,6 +13,8 @@ pub fn standardize(f: fn(&Vector, &Vector) -> Vector) -> Verdict {
         (&array![1.0, 5.0], &array![7.0, 9.0]),
         (&array![2.0, 4.0, 9.0, 13.0], &array![-1.0, 6.0, 20.0]),
     ];
+    let wide = drawn(|d, m| (d.numbers(m), d.numbers(3)));
+    let cases = cases.into_iter().chain(wide.iter().map(|(a, b)| (a, b)));
     let by = |values: &Vector, centre: &Vector, spread: &Vector| {
         (values - moments(centre).0) / moments(spread).1
     };
@@ -65,7 +68,14 @@ pub fn binarize(f: fn(&Vector, f64) -> Vector) -> Verdict {
         (&array![5.0, 8.0], 7.0),
         (&array![7.0], 7.0),
         (&array![3.0, -1.0, 2.5, 2.4, 9.0], 2.5),
+        (&array![-3.0, -2.0, 0.0, 1.0], -2.0),
+        (&array![40.0, 59.9, 60.0, 500.0], 60.0),
+        (&array![-500.0, -60.0, -40.0], -50.0),
     ];
+    let wide = drawn(|d, m| (d.numbers(m), d.signed(1e3)));
+    let cases = cases
+        .into_iter()
+        .chain(wide.iter().map(|(v, cut)| (v, *cut)));
     let by = |test: fn(&f64, &f64) -> bool, (values, cut): (&Vector, f64)| {
         values.map(|value| f64::from(test(value, &cut)))
     };
@@ -99,6 +109,10 @@ pub fn original_units(f: fn(&Vector, &Vector, &Vector) -> Vector) -> Verdict {
             &array![5.0, 0.25],
         ),
     ];
+    let wide = drawn(|d, n| (d.numbers(n + 1), d.numbers(n), d.numbers(n).abs()));
+    let cases = cases
+        .into_iter()
+        .chain(wide.iter().map(|(t, m, s)| (t, m, s)));
     let weights = |theta: &Vector, std: &Vector| &theta.slice(s![1..]) / std;
     let join = |b: f64, w: Vector| concatenate![Axis(0), array![b], w];
     let answer = |(theta, mean, std): (&Vector, &Vector, &Vector)| {

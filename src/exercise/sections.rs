@@ -10,15 +10,29 @@ pub(super) struct Section {
     title: &'static str,
 }
 
+impl Section {
+    /// An HTML link to it from another chapter.
+    pub fn link(self) -> String {
+        format!("<a href=\"{}\">{}</a>", self.address(), self.name())
+    }
+
+    fn name(self) -> String {
+        let chapter = self.notebook[..2].strip_prefix('0');
+        format!(
+            "第 {} 章「{}」",
+            chapter.unwrap_or(&self.notebook[..2]),
+            self.title
+        )
+    }
+
+    fn address(self) -> String {
+        format!("{}.ipynb#{}", self.notebook, self.anchor)
+    }
+}
+
 impl fmt::Display for Section {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            notebook,
-            anchor,
-            title,
-        } = self;
-        let chapter = notebook[..2].strip_prefix('0').unwrap_or(&notebook[..2]);
-        write!(f, "第 {chapter} 章「{title}」（{notebook}.ipynb#{anchor}）")
+        write!(f, "{}（{}）", self.name(), self.address())
     }
 }
 

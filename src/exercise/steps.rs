@@ -2,6 +2,7 @@
 
 use ndarray::{array, s};
 
+use super::draws::drawn;
 use super::gradients::{Case, Gradient, MEAN, SUMMED, one_row, problems, samples};
 use super::mistakes::*;
 use super::trial::Trial;
@@ -10,10 +11,15 @@ use super::{Matrix, Vector, Verdict, sections};
 
 const NAMES: &[&str] = &["x", "y", "theta", "alpha"];
 
+fn alphas() -> impl Iterator<Item = f64> {
+    [0.1, 0.5, 0.02, 2.0, 0.001, 50.0].into_iter().cycle()
+}
+
 /// Checks θ + α∇ℓ, from `(x, y, theta, alpha)` (chapter 5).
 pub fn ascent_step(f: fn(&Matrix, &Vector, &Vector, f64) -> Vector) -> Verdict {
     let problems = problems();
-    let cases = problems.iter().map(|(x, y, theta)| (x, y, theta, 0.1));
+    let cases = problems.iter().zip(alphas());
+    let cases = cases.map(|((x, y, theta), alpha)| (x, y, theta, alpha));
     Trial::new(
         NAMES,
         cases,
@@ -28,7 +34,8 @@ pub fn ascent_step(f: fn(&Matrix, &Vector, &Vector, f64) -> Vector) -> Verdict {
 /// Checks θ − α∇J, from `(x, y, theta, alpha)` (chapter 5).
 pub fn descent_step(f: fn(&Matrix, &Vector, &Vector, f64) -> Vector) -> Verdict {
     let problems = problems();
-    let cases = problems.iter().map(|(x, y, theta)| (x, y, theta, 0.1));
+    let cases = problems.iter().zip(alphas());
+    let cases = cases.map(|((x, y, theta), alpha)| (x, y, theta, alpha));
     Trial::new(
         NAMES,
         cases,
@@ -48,9 +55,16 @@ pub fn descent_step(f: fn(&Matrix, &Vector, &Vector, f64) -> Vector) -> Verdict 
 /// Checks batch ascent from θ = (1, …, 1), from `(x, y, alpha, steps)` (chapter 6).
 pub fn train(f: fn(&Matrix, &Vector, f64, usize) -> Vector) -> Verdict {
     type Training<'a> = (&'a Matrix, &'a Vector, f64, usize);
-    let problems = problems();
-    let cases = problems.iter().zip([0, 1, 2, 20]);
-    let cases = cases.map(|((x, y, _), steps)| (x, y, 0.1, steps));
+    let mut problems = problems();
+    // From θ = (1, …, 1) a score is its row's sum, and must not be so large that h rounds to 1.
+    problems.retain(|(x, ..)| x.iter().all(|value| value.abs() <= 4.0));
+    problems.push((array![[1.0, 40.0, -35.0]], array![0.0], array![]));
+    // Only small steps are repeated: large ones would blow up the differences in rounding.
+    let runs = [(0.1, 0), (0.1, 1), (0.5, 2), (0.01, 40)].into_iter();
+    let cases = problems
+        .iter()
+        .zip(runs.chain(alphas().map(|alpha| (alpha, 1))));
+    let cases = cases.map(|((x, y, _), (alpha, steps))| (x, y, alpha, steps));
     let from = |start: f64, rule: Rule, gradient: Gradient, (x, y, alpha, steps): Training| {
         let start = Vector::from_elem(x.ncols(), start);
         (0..steps).fold(start, |theta, _| rule(gradient, (x, y, &theta, alpha)))
@@ -89,7 +103,8 @@ pub fn train(f: fn(&Matrix, &Vector, f64, usize) -> Vector) -> Verdict {
 /// Checks θ + α(y − h)x for one row, from `(theta, x, y, alpha)` (chapter 8).
 pub fn sgd_step(f: fn(&Vector, &Vector, f64, f64) -> Vector) -> Verdict {
     let samples = samples();
-    let cases = samples.iter().map(|(theta, x, y)| (theta, x, *y, 0.1));
+    let cases = samples.iter().zip(alphas());
+    let cases = cases.map(|((theta, x, y), alpha)| (theta, x, *y, alpha));
     let with =
         |rule: Rule, gradient: Gradient, (theta, x, y, alpha): (&Vector, &Vector, f64, f64)| {
             rule(gradient, (&one_row(x), &array![y], theta, alpha))
@@ -107,6 +122,8 @@ pub fn sgd_step(f: fn(&Vector, &Vector, f64, f64) -> Vector) -> Verdict {
 /// Checks the rows visited when each pick is a position in a shrinking pool (chapter 8).
 pub fn visit_order(f: fn(&[usize]) -> Vec<usize>) -> Verdict {
     let cases: [&[usize]; 5] = [&[0], &[0, 0], &[0, 0, 0], &[1, 1, 0], &[2, 0, 2, 1, 0]];
+    let wide = drawn(|d, m| Vec::from_iter((0..m).map(|taken| d.below(m - taken))));
+    let cases = cases.into_iter().chain(wide.iter().map(Vec::as_slice));
     let draw = |picks: &[usize], take: fn(&mut Vec<usize>, usize) -> usize| {
         let mut pool = Vec::from_iter(0..picks.len());
         Vec::from_iter(picks.iter().map(|&pick| take(&mut pool, pick)))

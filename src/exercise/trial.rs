@@ -1,10 +1,11 @@
 //! Running the reader's function on an exercise's cases, and finding the mistake that explains it.
 
-use super::Verdict;
 use super::mistakes::Mistake;
 use super::panics;
 use super::sections::Section;
 use super::value::{Arguments, Numeric, Value};
+use super::verdict::{REREAD, Verdict};
+use crate::display::{in_cell, show};
 
 /// The reader's results on the cases of one exercise, and the first mistake found to fit them.
 pub(super) struct Trial<I, O> {
@@ -61,9 +62,18 @@ impl<I: Arguments, O: Numeric> Trial<I, O> {
 
     /// Prints the verdict. `section` teaches the exercise; a mistake may point elsewhere.
     pub(super) fn report(self, section: Section) -> Verdict {
+        let section = self.mistake.and_then(|m| m.section).unwrap_or(section);
         let failure = self.runs.iter().find_map(|run| self.failure(run, section));
         let verdict = failure.unwrap_or(Verdict::Correct);
-        println!("{verdict}");
+        let text = verdict.to_string();
+        match (&verdict, text.rsplit_once('\n')) {
+            // In a notebook the last line, the section to reread, is a link.
+            (Verdict::Wrong { .. }, Some((findings, reread))) if in_cell() => {
+                println!("{findings}");
+                show(&format!("<p>{REREAD}{}</p>", section.link()), reread);
+            }
+            _ => println!("{text}"),
+        }
         verdict
     }
 
@@ -84,7 +94,6 @@ impl<I: Arguments, O: Numeric> Trial<I, O> {
             return None;
         }
         let (expected, actual) = Value::contrast(&expected, &actual);
-        let section = self.mistake.and_then(|m| m.section).unwrap_or(section);
         Some(Verdict::Wrong {
             input,
             expected,

@@ -4,6 +4,7 @@ use std::fmt;
 
 /// The start of the line that a checker prints for a correct answer.
 pub const CORRECT: &str = "✓ 正确";
+pub(super) const REREAD: &str = "建议重读：";
 
 /// The outcome of a check. The checker has already printed it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,7 +65,7 @@ impl fmt::Display for Verdict {
                     Some(mistake) => writeln!(f, "可能的原因：{mistake}")?,
                     None => writeln!(f, "用这组输入在纸上算一遍，再和代码逐步对照。")?,
                 }
-                write!(f, "建议重读：{reread}")
+                write!(f, "{REREAD}{reread}")
             }
         }
     }

@@ -116,10 +116,10 @@ fn step_on_batch(
     let Some([intercept, weights @ ..]) = theta.as_slice_mut() else {
         unreachable!("θ is stored in order, and has an intercept");
     };
-    errors.extend(batch.iter().map(|&i| {
+    for &i in batch {
         let z = *intercept + data.features().row(i).dot(&aview1(weights));
-        data.labels()[i] - sigmoid(z)
-    }));
+        errors.push(data.labels()[i] - sigmoid(z));
+    }
     for (&i, error) in batch.iter().zip(errors.drain(..)) {
         *intercept += alpha * error;
         let x = data

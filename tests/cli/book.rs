@@ -9,20 +9,13 @@ use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::skip::skip;
-use crate::support::{logitbook, read_json, root, succeeds};
+use crate::support::{chapters, logitbook, read_json, root, succeeds};
 
 fn files(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(root().join(folder))
         .unwrap()
         .map(|entry| entry.unwrap().path());
     entries.filter(|path| path.is_file()).collect()
-}
-
-fn chapters() -> Vec<PathBuf> {
-    let mut paths = files("notebooks");
-    paths.retain(|path| path.extension().is_some_and(|end| end == "ipynb"));
-    assert!(paths.len() >= 14);
-    paths
 }
 
 fn has_tag(cell: &Value, tag: &str) -> bool {

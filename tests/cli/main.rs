@@ -5,6 +5,7 @@ mod book;
 mod browser;
 mod check;
 mod check_notation;
+mod checkers;
 mod fit;
 mod init;
 mod kernels;
@@ -16,4 +17,5 @@ mod site;
 mod site_folder;
 #[path = "../common/skip.rs"]
 mod skip;
+mod slips;
 mod support;

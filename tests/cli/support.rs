@@ -70,3 +70,59 @@ pub fn header() -> Value {
 pub fn read_json(path: &Path) -> Value {
     serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
 }
+
+/// Text that a notebook stores whole or as a list of lines.
+pub fn source(text: &Value) -> String {
+    match text {
+        Value::Array(lines) => lines.iter().map(source).collect(),
+        _ => text.as_str().unwrap_or_default().to_owned(),
+    }
+}
+
+pub fn chapters() -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(root().join("notebooks")).unwrap();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    paths.retain(|path| path.extension().is_some_and(|end| end == "ipynb"));
+    paths.sort();
+    assert!(paths.len() >= 14);
+    paths
+}
+
+/// A coding exercise of the book.
+pub struct Exercise {
+    pub checker: String,
+    /// The cell as it is printed, and the function of the printed answer.
+    pub starter: String,
+    pub answer: String,
+}
+
+/// The exercise in this cell of a notebook, if there is one.
+pub fn exercise(notebook: &Value, index: usize) -> Option<Exercise> {
+    let [starter, solution] = [0, 1].map(|next| source(&notebook["cells"][index + next]["source"]));
+    let is_exercise = notebook["cells"][index]["metadata"]["tags"][0] == "exercise";
+    Some(Exercise {
+        checker: starter
+            .split_once("check::")
+            .filter(|_| is_exercise)?
+            .1
+            .split_once('(')?
+            .0
+            .to_owned(),
+        answer: solution
+            .rsplit_once("```rust\n")?
+            .1
+            .split_once("```")?
+            .0
+            .to_owned(),
+        starter,
+    })
+}
+
+pub fn exercises() -> Vec<Exercise> {
+    let of_chapter = |path: PathBuf| {
+        let notebook = read_json(&path);
+        let count = notebook["cells"].as_array().unwrap().len();
+        (0..count).filter_map(move |index| exercise(&notebook, index))
+    };
+    chapters().into_iter().flat_map(of_chapter).collect()
+}

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use regex_lite::{NoExpand, Regex};
 use serde_json::json;
 
-use super::files::{short_name, write_whole};
+use crate::files::{short_name, write_whole};
 use crate::workbook::Workbook;
 
 const CARGO_CONFIG: &str = include_str!("cargo-config.toml");
@@ -19,11 +20,23 @@ pub fn build_settings() -> String {
 
 /// The line that loads a workbook's crate, spelt as evcxr expands the notebooks' own `:dep`.
 /// Any other spelling would make the first cell load it all over again.
-pub fn dep_line(workbook: &Workbook) -> Result<String> {
+fn dep_line(workbook: &Workbook) -> Result<String> {
     let path = json!(fs::canonicalize(&workbook.root)?);
     Ok(format!(
         ":dep logitbook = {{ path = {path}, default-features = false }}"
     ))
+}
+
+/// Points the book's usual `:dep` at this workbook, unless `..` already is one.
+pub fn with_reachable_crate(commands: &str, workbook: &Workbook) -> Result<String> {
+    let parent = dunce::canonicalize("..").ok();
+    if Workbook::around(Path::new("..")).is_some_and(|around| Some(around.root) == parent) {
+        return Ok(commands.to_owned());
+    }
+    let usual = Regex::new(r#"(?m)^ *:dep +logitbook *=.*path *= *"\.\./?".*$"#)?;
+    Ok(usual
+        .replace(commands, NoExpand(&dep_line(workbook)?))
+        .into_owned())
 }
 
 /// A cell that loads the crate and does all that is slow the first time.

@@ -1,0 +1,262 @@
+//! Arrays used as NumPy would allow.
+
+use super::numpy;
+use super::rule::Rule;
+use crate::advice::code::{edit, insert};
+use crate::advice::fault::{Fault, Proposals, advice_only, any, one};
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        typed: "x.t() * (&y - &h)",
+        fixed: "x.t().dot(&(&y - &h))",
+        advice: "`*` 是对应元素相乘。矩阵乘向量要用 `.dot(&…)`。",
+        find: |f| {
+            f.says("E0369|E0277")?;
+            let sign = f.code.find(&f.line(), r"\.t\(\) *(\*)")?.pop()?;
+            let (left, right) = (
+                f.code.operand_before(sign.start)?,
+                f.code.operand_after(sign.end)?,
+            );
+            one(edit(
+                left.start..right.end,
+                numpy::dot(f.code, &left, &right),
+            ))
+        },
+    },
+    Rule {
+        typed: "let mut t = theta.clone(); t += 0.1 * &g;",
+        fixed: "let mut t = theta.clone(); t = t + 0.1 * &g;",
+        advice: "给向量加上另一个向量，请写成 `theta = theta + …`。`+=` 和 `-=` 的右边只接受借来的数组。",
+        find: |f| {
+            f.says("(?s)(?:E0271|E0368|E0277).*(?:Array|OwnedRepr)")?;
+            let found = f
+                .code
+                .find(&(f.span.start.min(f.line().end)..f.line().end), r"[-+*/]=")
+                .or_else(|| f.code.find(&f.line(), r"[-+*/]="))?;
+            let (sign, right) = (&found[0], f.code.rest_of_expression(found[0].end));
+            let (left, operator) = (f.code.operand_before(sign.start)?, &f.code[sign][..1]);
+            let needs_brackets = !f
+                .code
+                .signs(
+                    &right,
+                    if "*/".contains(operator) {
+                        "+-*/"
+                    } else {
+                        "+-"
+                    },
+                )
+                .is_empty();
+            let value = if needs_brackets && operator != "+" {
+                format!("({})", &f.code[&right])
+            } else {
+                f.code[&right].to_owned()
+            };
+            one(edit(
+                sign.start..right.end,
+                format!("= {} {operator} {value}", &f.code[&left]),
+            ))
+        },
+    },
+    Rule {
+        typed: "sigmoid(x.dot(&theta))",
+        fixed: "x.dot(&theta).mapv(sigmoid)",
+        advice: "这个函数一次只收一个数。要对数组里的每个数都算一遍，写成 `.mapv(函数名)`。",
+        find: |f| {
+            f.mismatch("f64", "&?Array")?;
+            let name = f.label("arguments to this function are incorrect")?;
+            let (arguments, end) = f.code.arguments(name.end)?;
+            let array = f.span.start + usize::from(f.text().starts_with('&'))..f.span.end;
+            let each = format!("{}.mapv({})", f.code.enclosed(&array), &f.code[&name]);
+            (arguments.len() == 1).then(|| vec![edit(name.start..end, each)])
+        },
+    },
+    Rule {
+        typed: "y.map(sigmoid)",
+        fixed: "y.mapv(sigmoid)",
+        advice: "对每个数算一遍用 `.mapv(函数名)`：是 `mapv` 而不是 `map`，函数名后面不带括号。",
+        find: |f| {
+            any([
+                f.on_line(r"\.mapv?\((\w+)\(\w*\)\)", ".mapv($1)"),
+                f.on_line(r"\.map\(", ".mapv(")
+                    .filter(|_| !f.code[&f.line()].contains("iter()")),
+            ])
+        },
+    },
+    Rule {
+        typed: "let a: Array1<f64> = &h > 0.5;",
+        fixed: "let a: Array1<f64> = h.mapv(|v| if v > 0.5 { 1.0 } else { 0.0 });",
+        advice: "数组不能整个拿来和一个数比较。请用 `.mapv` 逐个比较，或者在 `for` 循环里用下标。",
+        find: |f| {
+            f.says("(?s)(?:E0369|can't compare).*ArrayBase")?;
+            let [left, right] = f
+                .operands()
+                .filter(|_| f.text().contains(['<', '>']) || f.text() == "==")?;
+            let each = format!(
+                "{}.mapv(|v| if v {} {} {{ 1.0 }} else {{ 0.0 }})",
+                f.code.enclosed(&left),
+                f.text(),
+                &f.code[&right]
+            );
+            let start = left.start - usize::from(f.code.before(left.start).ends_with('&'));
+            Some(vec![edit(start..right.end, each), Vec::new()])
+        },
+    },
+    Rule {
+        typed: "(y == h).sum()",
+        fixed: "",
+        advice: "两个数组之间的 `==` 只给出一个真或假，不是逐个比较。要数有几个相等，请在 `for` 循环里逐个比较、计数。",
+        find: |f| {
+            advice_only(
+                f.says(
+                    "(?:method named `(?:sum|mean|mapv|iter)`.*`bool`|`bool` is not an iterator)",
+                )
+                .is_some(),
+            )
+        },
+    },
+    Rule {
+        typed: "x[0][1]",
+        fixed: "x[[0, 1]]",
+        advice: "矩阵的一个元素写成 `x[[i, j]]`，一整行写成 `x.row(i)`。",
+        find: |f| {
+            f.says(r"NdIndex<Dim<\[usize; 2\]>>")?;
+            let open = f.code.opening(f.span.start)?;
+            let rest = open..f.line().end;
+            any([
+                f.code
+                    .replace(&rest, r"^\[([^\[\]]+)\]\[([^\[\]]+)\]", "[[$1, $2]]"),
+                f.code.replace(&rest, r"^\[([^\[\]]+)\]", ".row($1)"),
+            ])
+        },
+    },
+    Rule {
+        typed: "y[-1]",
+        fixed: "y[y.len() - 1]",
+        advice: "下标不能是负数。最后一个元素的下标是长度减 1。",
+        find: |f| one(f.on_line(r"(\w+)\[-(\d+)\]", "$1[$1.len() - $2]")?),
+    },
+    Rule {
+        typed: "theta[1..]",
+        fixed: "theta.slice(s![1..])",
+        advice: "取出数组的一段，写成 `.slice(s![起点..终点])`。",
+        find: |f| {
+            f.says("Range.*NdIndex").and(one(
+                f.on_line(r"(\w)\[([^\[\]]*\.\.[^\[\]]*)\]", "$1.slice(s![$2])")?
+            ))
+        },
+    },
+    Rule {
+        typed: "theta(0)",
+        fixed: "theta[0]",
+        advice: "取数组的元素用方括号，圆括号是调用函数。",
+        find: |f| {
+            f.says("expected function, found `&?(?:Array|Vec)")?;
+            let (arguments, end) = f.code.arguments(f.span.end)?;
+            let inside = &f.code.text[f.span.end + 1..end - 1];
+            let index = if arguments.len() == 2 {
+                format!("[[{inside}]]")
+            } else {
+                format!("[{inside}]")
+            };
+            any([
+                Some(edit(f.span.end..end, index)),
+                Some(insert(f.span.end, " * ")),
+            ])
+        },
+    },
+    Rule {
+        typed: "let a: Array2<f64> = Array2::zeros(2, 3);",
+        fixed: "let a: Array2<f64> = Array2::zeros((2, 3));",
+        advice: "矩阵的形状是一对数，要再包一层括号。",
+        find: |f| one(f.on_line(r"::(zeros|ones)\(([^(,][^,]*,[^;]*)\)", "::$1(($2))")?),
+    },
+    Rule {
+        typed: "let a: Array1<f64> = [1.0, 2.0];",
+        fixed: "let a: Array1<f64> = array![1.0, 2.0];",
+        advice: "光写方括号得到的不是向量。向量写成 `array![…]`；已有的列表用 `Array1::from(…)` 转换。",
+        find: |f| {
+            let literal = f.says(r"`&?\[.*; \d+\]`").and_then(|()| {
+                f.code
+                    .replace(&f.code.all(), r"([=(] *&?)\[([^\]])", "$1array![$2")
+            });
+            let list = f
+                .mismatch("ArrayBase", "Vec")
+                .map(|()| f.replaced(format!("Array1::from({})", f.text())));
+            any([literal, list])
+        },
+    },
+    Rule {
+        typed: "let mut a = []; a.push(1.0);",
+        fixed: "let mut a = Vec::new(); a.push(1.0);",
+        advice: "可以添加元素的空列表写成 `Vec::new()`。",
+        find: |f| {
+            f.says(r"; 0\]").and(one(f.code.replace(
+                &f.code.all(),
+                r"= *\[\]",
+                "= Vec::new()",
+            )?))
+        },
+    },
+    Rule {
+        typed: "y.mean() * 2.0",
+        fixed: "y.mean().unwrap() * 2.0",
+        advice: "空数组没有均值，所以 `.mean()` 不直接给出数。请在后面加上 `.unwrap()`，或者用总和除以长度。",
+        find: |f| {
+            f.says("Option<f64>")?;
+            let calls = f.code.matches(&(0..f.line().end), r"\.mean\(\)");
+            let bare = calls
+                .iter()
+                .rev()
+                .filter(|call| !f.code.after(call[0].end).starts_with(".unwrap"));
+            any(bare.map(|call| Some(insert(call[0].end, ".unwrap()"))))
+        },
+    },
+    Rule {
+        typed: "y.std()",
+        fixed: "y.std(0.0)",
+        advice: "标准差写成 `.std(0.0)`，其中 0.0 表示除以 m，而不是 m − 1。",
+        find: |f| one(f.on_line(r"\.(std|var)\(\)", ".$1(0.0)")?),
+    },
+    Rule {
+        typed: "x.sum(axis=0)",
+        fixed: "x.sum_axis(Axis(0))",
+        advice: "沿着某个方向求和，写成 `.sum_axis(Axis(0))`。",
+        find: |f| one(f.on_line(r"\.(sum|mean)\((?:axis *= *)?(\d)\)", ".$1_axis(Axis($2))")?),
+    },
+    Rule {
+        typed: "x.row(0) * 2.0 + x.row(1)",
+        fixed: "&x.row(0) * 2.0 + x.row(1)",
+        advice: "一行、一列或一段只是借来的视图，做加减乘除时前面要加 `&`。",
+        find: |f| {
+            f.says("(?s)E0369|E0277|E0271").and(f.says("ViewRepr"))?;
+            let views = f
+                .code
+                .matches(&f.line(), r"(?:^|[^&\w.])(\w+\.(?:row|column|slice|t)\()");
+            any(views.iter().map(|view| Some(insert(view[1].start, "&"))))
+        },
+    },
+    Rule {
+        typed: "let a: Array1<f64> = x.row(0);",
+        fixed: "let a: Array1<f64> = x.row(0).to_owned();",
+        advice: "一行、一列或一段只是借来的视图。要得到独立的数组，请在后面加上 `.to_owned()`。",
+        find: view_for_array,
+    },
+    Rule {
+        typed: "let a: f64 = &y * &h;",
+        fixed: "",
+        advice: "这里需要一个数，算出来的却是整个数组。`*` 是对应元素相乘；要点积用 `.dot(&…)`，要总和用 `.sum()`，要其中一个元素就加上下标。",
+        find: |f| {
+            advice_only(f.mismatch("f64", "&?ArrayBase").or(f.says("cannot (?:add|subtract|multiply)-assign `&?ArrayBase.*`(?:f64|\\{float\\})`")).is_some())
+        },
+    },
+];
+
+fn view_for_array(f: &Fault) -> Proposals {
+    f.says("(?s)E0308.*ViewRepr")?;
+    let view = f.span.start + usize::from(f.text().starts_with('&'))..f.span.end;
+    let owned = f.code.enclosed(&view) + ".to_owned()";
+    Some(vec![
+        edit(view.clone(), owned.clone()),
+        edit(view, format!("&{owned}")),
+    ])
+}

@@ -1,0 +1,352 @@
+//! Names that the compiler cannot find.
+
+use super::numpy;
+use super::rule::Rule;
+use crate::advice::code::{NEW_LINE, edit, insert};
+use crate::advice::fault::{Fault, Loss, Proposals, advice_only, any, one};
+
+const NO_VALUE: &str = "cannot find value";
+const NO_FUNCTION: &str = "cannot find function";
+const NO_METHOD: &str = "no method named|no field|attempted to take value of method|E0610";
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        typed: "total = 0.0;",
+        fixed: "let total = 0.0;",
+        advice: "第一次给变量赋值，前面要写 `let`。",
+        find: missing_let,
+    },
+    Rule {
+        typed: "given.sum()",
+        fixed: "",
+        advice: "`{}` 已经被前面运行过的单元格交出去了：像 `y - h` 这样不带 `&` 的运算会把数组用掉。请在那里写成 `&y - &h` 的样子，再重新运行定义它的单元格。",
+        find: |f| was_lost(f, Loss::GivenAway),
+    },
+    Rule {
+        typed: "broken.sum()",
+        fixed: "",
+        advice: "`{}` 在前面那个没有运行完的单元格里丢失了。请重新运行定义它的单元格。",
+        find: |f| was_lost(f, Loss::InFailedCell),
+    },
+    Rule {
+        typed: "stopped.sum()",
+        fixed: "",
+        advice: "`{}` 在单元格被停止或崩溃时，和别的变量一起丢失了。请从第一个代码单元格起重新运行。",
+        find: |f| was_lost(f, Loss::AllAtOnce),
+    },
+    Rule {
+        typed: "let a = True;",
+        fixed: "let a = true;",
+        advice: "真和假写成小写的 `true` 和 `false`。",
+        find: |f| {
+            f.says("value `(?:True|False)`")
+                .and(one(f.replaced(f.text().to_lowercase())))
+        },
+    },
+    Rule {
+        typed: "for i in range(3) { println!(\"{i}\"); }",
+        fixed: "for i in 0..3 { println!(\"{i}\"); }",
+        advice: "Rust 没有 `range`，范围写成 `起点..终点`，不包含终点。",
+        find: |f| {
+            f.says("function `range`")?;
+            let (arguments, end) = f.code.arguments(f.span.end)?;
+            let range = match &Vec::from_iter(arguments.iter().map(|span| &f.code[span]))[..] {
+                [to] => format!("0..{to}"),
+                [from, to] => format!("{from}..{to}"),
+                [from, to, step] => format!("({from}..{to}).step_by({step})"),
+                _ => return None,
+            };
+            let is_whole = f.before().ends_with(" in");
+            one(edit(
+                f.span.start..end,
+                if is_whole {
+                    range
+                } else {
+                    format!("({range})")
+                },
+            ))
+        },
+    },
+    Rule {
+        typed: "for (a, b) in zip(&y, &h) { println!(\"{a} {b}\"); }",
+        fixed: "for (a, b) in y.iter().zip(h.iter()) { println!(\"{a} {b}\"); }",
+        advice: "`zip` 和 `enumerate` 要接在 `.iter()` 后面。也可以用下标：`for i in 0..y.len()`。",
+        find: |f| {
+            f.says("function `(?:zip|enumerate)`")?;
+            let (arguments, end) = f.code.arguments(f.span.end)?;
+            let each = |span| format!("{}.iter()", f.code[span].trim_start_matches('&'));
+            let others = Vec::from_iter(arguments.iter().skip(1).map(each)).join(", ");
+            one(edit(
+                f.span.start..end,
+                format!("{}.{}({others})", each(arguments.first()?), f.text()),
+            ))
+        },
+    },
+    Rule {
+        typed: "for i, v in y.iter().enumerate() { println!(\"{i} {v}\"); }",
+        fixed: "for (i, v) in y.iter().enumerate() { println!(\"{i} {v}\"); }",
+        advice: "一次接住几个值，名字外面要加括号。",
+        find: |f| {
+            f.says("unexpected `,` in pattern")
+                .and(one(f.on_line(r"\b(for|let) +(\w+(?:, *\w+)+)", "$1 ($2)")?))
+        },
+    },
+    Rule {
+        typed: "exp(-z) + len(y) as f64",
+        fixed: "(-z).exp() + y.len() as f64",
+        advice: "`exp`、`ln`、`len`、`sum` 这些函数要写在数或数组的后面，如 `(-z).exp()`、`y.len()`；自然对数是 `ln`。",
+        find: |f| {
+            f.says(NO_FUNCTION)
+                .and(one(numpy::call(f.code, &f.span, f.text())?))
+        },
+    },
+    Rule {
+        typed: "e.powf(-z)",
+        fixed: "(-z).exp()",
+        advice: "Rust 里没有叫 `e` 的常数。e 的 t 次方写成 `t.exp()`。",
+        find: |f| {
+            f.says("cannot find value `[eE]`")?;
+            let open = f
+                .code
+                .find(&(f.span.end..f.line().end), r"^\.(?:pow[fi]?|exp)\(")?[0]
+                .end
+                - 1;
+            let (arguments, end) = f.code.arguments(open)?;
+            one(edit(
+                f.span.start..end,
+                f.code.method_call(arguments.first()?, "exp", ""),
+            ))
+        },
+    },
+    Rule {
+        typed: "p.log()",
+        fixed: "p.ln()",
+        advice: "自然对数是 `.ln()`。`.log(b)` 是以 b 为底的对数。",
+        find: |f| {
+            (f.text() == "log" && f.after().starts_with("()")).then(|| vec![f.replaced("ln")])
+        },
+    },
+    Rule {
+        typed: "z.exp(-z)",
+        fixed: "(-z).exp()",
+        advice: "`.exp()` 的括号里不写东西，指数写在它的前面。",
+        find: |f| {
+            f.says("E0061").filter(|()| f.text() == "exp")?;
+            let (arguments, end) = f.code.arguments(f.span.end)?;
+            let start = f.code.operand_before(f.span.start - 1)?.start;
+            one(edit(
+                start..end,
+                f.code.method_call(arguments.first()?, "exp", ""),
+            ))
+        },
+    },
+    Rule {
+        typed: "x.shape[0]",
+        fixed: "x.nrows()",
+        advice: "矩阵的行数是 `.nrows()`，列数是 `.ncols()`，两个一起是 `.dim()`；向量的长度是 `.len()`。",
+        find: |f| {
+            f.says(NO_METHOD).filter(|()| f.text() == "shape")?;
+            let rest = f.span.start..f.line().end;
+            let ways = [
+                (r"^shape\[0\]", "nrows()"),
+                (r"^shape\[0\]", "len()"),
+                (r"^shape\[1\]", "ncols()"),
+                ("^shape", "dim()"),
+            ];
+            any(ways.map(|(pattern, text)| f.code.replace(&rest, pattern, text)))
+        },
+    },
+    Rule {
+        typed: "y.len",
+        fixed: "y.len()",
+        advice: "`{}` 是一个方法，调用时后面要带一对括号。",
+        find: |f| {
+            let is_method = f.says("attempted to take value of method|E0610").is_some();
+            is_method.then(|| vec![insert(f.span.end, "()")])
+        },
+    },
+    Rule {
+        typed: "z.sigmoid()",
+        fixed: "sigmoid(z)",
+        advice: "`{}` 是函数，不能接在点的后面。对一个数写 `sigmoid(z)`，对整个数组写 `.mapv(sigmoid)`。",
+        find: |f| {
+            f.says("no method named")
+                .filter(|()| f.after().starts_with("()"))?;
+            let value = f.code.operand_before(f.span.start.checked_sub(1)?)?;
+            let (name, end) = (f.text(), f.code.arguments(f.span.end)?.1);
+            let call = format!("{name}({})", &f.code[&f.code.unwrapped(&value)]);
+            let each = f
+                .says("ArrayBase")
+                .map(|()| edit(f.span.start..end, format!("mapv({name})")));
+            let is_ours = ["sigmoid", "softplus", "g"].contains(&name);
+            any([each
+                .or(Some(edit(value.start..end, call)))
+                .filter(|_| is_ours)])
+        },
+    },
+    Rule {
+        typed: "p.pow(2) + y.size() as f64",
+        fixed: "p.powi(2) + y.len() as f64",
+        advice: "这个方法在 Rust 里叫别的名字。常用的有：乘方 `powi`、`powf`，长度 `len`，复制 `clone`，转置 `t`，往列表里添加 `push`，按位置取出 `remove`。",
+        find: |f| {
+            f.says(NO_METHOD).or(f
+                .says("E0061|E0308")
+                .filter(|()| f.code.find(&f.line(), r"\.(?:pop|append)\(").is_some()))?;
+            let names: &[&str] = match f.text() {
+                "pow" | "power" => &["powi", "powf"],
+                "matmul" => &["dot"],
+                "rows" => &["nrows"],
+                "cols" => &["ncols"],
+                "col" => &["column"],
+                "apply" => &["mapv"],
+                name => numpy::method(name)
+                    .as_slice()
+                    .first()
+                    .map_or(&[], |_| &[""]),
+            };
+            let brackets = if f.after().starts_with('(') { "" } else { "()" };
+            let named = |name: &&str| {
+                Some(f.replaced(format!(
+                        "{}{brackets}",
+                        Some(*name)
+                            .filter(|name| !name.is_empty())
+                            .or(numpy::method(f.text()))?
+                    )))
+            };
+            any(names.iter().map(named).chain([
+                f.on_line(r"\.append\(", ".push("),
+                f.on_line(r"\.pop\(([^)])", ".remove($1"),
+            ]))
+        },
+    },
+    Rule {
+        typed: "Array1.zeros(3) + &array![1.0, 2.0, 3.0]",
+        fixed: "Array1::zeros(3) + &array![1.0, 2.0, 3.0]",
+        advice: "类型名后面用两个冒号 `::`，不用点。",
+        find: |f| {
+            f.says("expected value, found (?:type alias|struct|builtin type)")
+                .and(one(f.on_line(r"\b(Array[12]|Vec|f64)\.", "$1::")?))
+        },
+    },
+    Rule {
+        typed: "let a: float = 1.0;",
+        fixed: "let a: f64 = 1.0;",
+        advice: "小数的类型叫 `f64`，整数叫 `i32`，下标和长度是 `usize`。",
+        find: |f| {
+            let name = f.capture("cannot find type `(float|double|float64|int)`")?;
+            let types: &[&str] = if name[1] == "int" {
+                &["i32", "usize"]
+            } else {
+                &["f64"]
+            };
+            any(types.iter().map(|name| Some(f.replaced(*name))))
+        },
+    },
+    Rule {
+        typed: "let fit = fit(&study_hours())?; fit(&study_hours())?",
+        fixed: "",
+        advice: "`{}` 现在是一个变量，挡住了同名的函数。请给变量换个名字；如果它是前面的单元格定义的，换名以后还要重启内核。",
+        find: |f| {
+            advice_only(
+                f.says("E0618").is_some() && f.says("shadowed by the local binding").is_some(),
+            )
+        },
+    },
+    Rule {
+        typed: "fn f(t: f64) -> f64 { t * z }",
+        fixed: "",
+        advice: "函数看不到它外面的变量。请看看是不是该用函数自己的输入；确实需要外面的值，就把它也写成一个输入。",
+        find: |f| advice_only(f.says("E0434").is_some()),
+    },
+    Rule {
+        typed: "for i in 0..3 { let last = i; } last",
+        fixed: "",
+        advice: "`{}` 是在花括号里面定义的，出了花括号就不存在了。请在花括号前面用 `let mut` 定义它，里面只赋值，不写 `let`。",
+        find: |f| {
+            f.says(NO_VALUE)?;
+            let earlier = f.function_body().unwrap_or(0)..f.span.start;
+            let found = f.code.matches(
+                &earlier,
+                &format!(
+                    r"\b(?:let +(?:mut +)?|for +){}\b",
+                    regex_lite::escape(f.text())
+                ),
+            );
+            advice_only(found.iter().any(|found| {
+                f.code
+                    .closing(found[0].end)
+                    .is_some_and(|end| end < f.span.start)
+            }))
+        },
+    },
+    Rule {
+        typed: "sigmod(z)",
+        fixed: "sigmoid(z)",
+        advice: "没有叫 `{}` 的东西，像是拼错了，大小写也算。如果没有拼错，请先运行定义它的单元格。",
+        find: |f| {
+            let edits = f.suggestion("similar name")?;
+            // Any two short names are alike, and names that differ in a digit are different things.
+            let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+            let (typed, similar) = (f.text(), &edits[0].1);
+            let is_slip = typed.len() > 3 && letters(typed) != letters(similar);
+            (is_slip || typed.eq_ignore_ascii_case(similar)).then(|| vec![edits.clone()])
+        },
+    },
+    Rule {
+        typed: "fn f(t: f64) -> f64 { t / m }",
+        fixed: "",
+        advice: "这个函数里没有 `{}`。请对照函数第一行里输入的名字；如果是中间结果，要先用 `let` 算出来。",
+        find: |f| advice_only(f.says(NO_VALUE).is_some() && f.function_body().is_some()),
+    },
+    Rule {
+        typed: "weights.sum()",
+        fixed: "",
+        advice: "内核还不认识 `{}`。多半是定义它的单元格还没有运行：请从第一个代码单元格起按顺序运行；也看看有没有拼错。",
+        find: |f| {
+            advice_only(
+                f.says("cannot find (?:value|function|type)|undeclared type")
+                    .is_some(),
+            )
+        },
+    },
+];
+
+fn was_lost(f: &Fault, loss: Loss) -> Proposals {
+    let is_missing = f.says("cannot find value|expected value, found").is_some();
+    advice_only(is_missing && f.function_body().is_none() && f.lost.get(f.text()) == Some(&loss))
+}
+
+fn missing_let(f: &Fault) -> Proposals {
+    f.says("cannot find value|expected value, found|invalid left-hand side")?;
+    let name = regex_lite::escape(f.text());
+    let scope = f.function_body().unwrap_or(0)..f.span.end + 3.min(f.code.text.len() - f.span.end);
+    let scope = scope.start..f.code.bare.ceil_char_boundary(scope.end);
+    let first = f
+        .code
+        .find(&scope, &format!(r"(?:^|[;{{\r])\s*({name}) *=(?:[^=]|$)"))?
+        .remove(1);
+    // A variable that a branch sets, and later lines use, has to be declared above the branch.
+    let block = f
+        .code
+        .opening(first.start)
+        .filter(|&open| Some(open) != f.function_body());
+    let after = block.and_then(|open| {
+        Some(
+            f.code.closing(open + 1)?
+                ..f.code
+                    .closing(f.function_body().map_or(open, |body| body) + 1)
+                    .unwrap_or(f.code.text.len()),
+        )
+    });
+    match (block, after) {
+        (Some(open), Some(after)) if f.code.find(&after, &format!(r"\b{name}\b")).is_some() => {
+            let declaration = format!(
+                "let mut {};{NEW_LINE}{}",
+                f.text(),
+                f.code.indentation(open)
+            );
+            one(insert(f.code.line(open).start, declaration))
+        }
+        _ => one(insert(first.start, "let ")),
+    }
+}

@@ -1,0 +1,171 @@
+//! Code that the compiler cannot read, or reads as something else.
+
+use super::rule::Rule;
+use super::{numpy, python};
+use crate::advice::code::{edit, insert};
+use crate::advice::fault::{Fault, Proposals, advice_only, any, one};
+
+pub const RULES: &[Rule] = &[
+    Rule {
+        typed: "1.0 / (1.0 + e^(-z))",
+        fixed: "1.0 / (1.0 + (-z).exp())",
+        advice: "`^` 不是乘方。e 的乘方用 `.exp()`，整数次方用 `.powi(k)`，小数次方用 `.powf(t)`。",
+        find: |f| one(numpy::power(f.code, &f.code.find(&f.line(), r"\^")?[0])?),
+    },
+    Rule {
+        typed: "println(\"{z}\");",
+        fixed: "println!(\"{z}\");",
+        advice: "`println!`、`array!`、`assert!` 这些名字后面都有一个感叹号。",
+        find: |f| {
+            one(f.on_line(r"\b(array|vec|s)\[", "$1![").or_else(|| {
+                f.on_line(
+                    r#"\b(println\("|format\(|assert\(|assert_eq\(|todo\()"#,
+                    "$1",
+                )
+                .map(with_bang)
+            })?)
+        },
+    },
+    Rule {
+        typed: "print(\"z 是\", z);",
+        fixed: "println!(\"z 是 {}\", z);",
+        advice: "打印用 `println!`：先写一段带双引号的文字，其中每个 `{ }` 会依次换成后面的值。",
+        find: |f| {
+            f.says("found macro `print|format argument must be|argument never used|unknown prefix|prefix `f` is unknown")?;
+            let name = f.code.find(&f.line(), r"\bprint(?:ln)?!?")?.remove(0);
+            any([
+                f.on_line(r#"\bprint(?:ln)?!?\(f""#, "println!(\""),
+                python::print(f.code, &name),
+            ])
+        },
+    },
+    Rule {
+        typed: "let a = 1.0\nlet b = 2.0;",
+        fixed: "let a = 1.0;\nlet b = 2.0;",
+        advice: "这一行的末尾少了分号。除了最后用作结果的那个式子，每一句都以 `;` 结束。",
+        find: missing_semicolon,
+    },
+    Rule {
+        typed: "let a = 2z + (z)(p);",
+        fixed: "let a = 2.0 * z + (z) * (p);",
+        advice: "乘号不能省略，要写出 `*`。",
+        find: |f| {
+            if f.says("invalid suffix").is_some() {
+                return one(f.code.replace(&f.span, r"([\d.]+)(\w+)", "$1 * $2")?);
+            }
+            let is_call = f
+                .says(r"expected function, found `(?:f64|\{float\}|\{integer\}|i32|usize)`")
+                .is_some();
+            let is_adjacent = f.error.code.is_empty()
+                && f.before()
+                    .ends_with(|c: char| c.is_alphanumeric() || c == ')')
+                && f.line().start < f.span.start;
+            any([
+                is_call.then(|| insert(f.span.end, " * ")),
+                (is_adjacent && f.says("^: expected one of").is_some())
+                    .then(|| edit(f.before().len()..f.span.start, " * ")),
+            ])
+        },
+    },
+    Rule {
+        typed: "let a = .5;",
+        fixed: "let a = 0.5;",
+        advice: "小数点前面的 0 不能省略。",
+        find: |f| {
+            f.says("must have an integer part")
+                .and(one(insert(f.span.start, "0")))
+        },
+    },
+    Rule {
+        typed: "if z = 1.0 { println!(\"是\"); }",
+        fixed: "if z == 1.0 { println!(\"是\"); }",
+        advice: "比较是否相等用两个等号 `==`，一个等号是赋值。",
+        find: |f| {
+            one(f
+                .on_line(r"\b((?:if|while) [^={]*[^=!<>{])=([^=])", "$1==$2")
+                .filter(|_| !f.code[&f.line()].contains("if let"))?)
+        },
+    },
+    Rule {
+        typed: "0.0 < p < 1.0",
+        fixed: "0.0 < p && p < 1.0",
+        advice: "比较不能连写，要分成两个，用 `&&` 连起来。",
+        find: |f| {
+            f.says("comparison operators cannot be chained")?;
+            let middle = f.code.chain_after(f.span.end, &['+', '-', '*', '/'])?;
+            one(insert(middle.end, format!(" && {}", &f.code[&middle])))
+        },
+    },
+    Rule {
+        typed: "for (let i = 0; i < 3; i += 1) { println!(\"{i}\"); }",
+        fixed: "for i in 0..3 { println!(\"{i}\"); }",
+        advice: "计数的循环写成 `for i in 起点..终点`，不包含终点。",
+        find: |f| {
+            one(f.on_line(r"for *\(?(?:let |int |mut )*(\w+) *= *(\w+) *; *\w+ *<(=?) *([^;]+); *\w+ \+= 1\)?", "for $1 in $2..$3$4")?)
+        },
+    },
+    Rule {
+        typed: "float a = 1.0;",
+        fixed: "let a = 1.0;",
+        advice: "定义变量一律以 `let` 开头；要写类型，就写在名字后面，如 `let a: f64 = 1.0;`。",
+        find: |f| {
+            one(f.on_line(
+                r"^(?:float|double|int|f64|var|const|mut let|mut) +(\w+ *=)",
+                "let $1",
+            )?)
+        },
+    },
+    Rule {
+        typed: "let a = if z > 0.0 { 1.0 } else 0.0;",
+        fixed: "let a = if z > 0.0 { 1.0 } else { 0.0 };",
+        advice: "`if` 和 `else` 后面的花括号不能省略，哪怕里面只有一个数。",
+        find: |f| {
+            f.says("expected `\\{`, found")?;
+            let rest = f.code.rest_of_expression(f.span.start);
+            let end = f
+                .code
+                .find(&rest, r" +else\b")
+                .map_or(rest.end, |found| found[0].start);
+            let value = f.code.text[rest.start..end].trim_start_matches("then ");
+            one(edit(rest.start..end, format!("{{ {value} }}")))
+        },
+    },
+    Rule {
+        typed: "let a = 1.0;\n:dep itertools = \"0.14\"",
+        fixed: "",
+        advice: "以冒号开头的命令要写在单元格的最前面。",
+        find: |f| advice_only(f.code.find(&f.line(), r"^:[a-z]").is_some()),
+    },
+    Rule {
+        typed: "println!(\"z = {z});",
+        fixed: "",
+        advice: "引号没有配对：这段文字少了结尾的双引号。",
+        find: |f| advice_only(f.says("unterminated double quote").is_some()),
+    },
+];
+
+/// Puts `!` before the bracket in a replacement.
+fn with_bang(edits: crate::advice::code::Edits) -> crate::advice::code::Edits {
+    edits
+        .into_iter()
+        .map(|(span, text)| (span, text.replacen('(', "!(", 1)))
+        .collect()
+}
+
+fn missing_semicolon(f: &Fault) -> Proposals {
+    let suggested = f
+        .error
+        .suggestions
+        .iter()
+        .find(|(_, edits)| edits[0].1 == ";");
+    let suggested = suggested.map(|(_, edits)| edits.clone());
+    // A line that starts with a bracket is read as a call of the line above.
+    let is_call = f.says("E0618").is_some() && suggested.is_some();
+    f.says("^: expected (?:one of )?.*`;`")
+        .or(is_call.then_some(()))?;
+    let starts_line = f.line().start == f.span.start || f.after().is_empty() && f.text().is_empty();
+    any([
+        suggested,
+        starts_line.then(|| insert(f.before().len(), ";")),
+    ])
+}

@@ -1,0 +1,198 @@
+//! Applying the rules until the cell compiles, and keeping only the fixes that help.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::code::{Code, Edits};
+use super::compiler::{Compiler, Diagnostic};
+use super::fault::{Fault, Loss};
+use super::rules::{HABITS, rules};
+
+/// Each takes about a twentieth of a second.
+const MOST_COMPILES: usize = 25;
+const MOST_HABITS: usize = 200;
+
+/// A cause, and the lines that its fix changes. The first is the one to quote.
+#[derive(Clone)]
+pub struct Finding {
+    pub advice: String,
+    pub lines: Vec<usize>,
+}
+
+pub struct Findings {
+    pub findings: Vec<Finding>,
+    pub corrected: Code,
+    /// The first error that is left.
+    pub left: Option<Left>,
+}
+
+pub struct Left {
+    pub line: Option<usize>,
+    message: String,
+    /// Whether the last finding is about it.
+    pub is_explained: bool,
+}
+
+pub struct Search<'a> {
+    compiler: Option<&'a Compiler>,
+    lost: &'a BTreeMap<String, Loss>,
+    tried: BTreeSet<String>,
+}
+
+/// Rewrites all that is never Rust. Stops at something for which there is only advice.
+pub fn mend_habits(mut code: Code) -> Findings {
+    let (mut findings, mut left) = (Vec::new(), None);
+    for _ in 0..MOST_HABITS {
+        let mut found = HABITS
+            .iter()
+            .filter_map(|habit| Some((habit, (habit.find)(&code)?)));
+        let Some((habit, edits, next)) = found.find_map(|(habit, edits)| {
+            let next = code.edited(&edits)?;
+            Some((habit, edits, next))
+        }) else {
+            break;
+        };
+        let lines = lines_of(&code, &edits);
+        if next.text == code.text {
+            let (line, message) = (lines.first().copied(), String::new());
+            left = Some(Left {
+                line,
+                message,
+                is_explained: true,
+            });
+        }
+        findings.push(Finding {
+            advice: habit.advice.to_owned(),
+            lines,
+        });
+        code = next;
+        if left.is_some() {
+            break;
+        }
+    }
+    Findings {
+        findings,
+        corrected: code,
+        left,
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new(compiler: Option<&'a Compiler>, lost: &'a BTreeMap<String, Loss>) -> Self {
+        Self {
+            compiler,
+            lost,
+            tried: BTreeSet::new(),
+        }
+    }
+
+    /// `errors` are those of the code as it stands.
+    pub fn run(&mut self, code: &Code, errors: &[Diagnostic]) -> Findings {
+        let mut habits = mend_habits(code.clone());
+        if habits.findings.is_empty() {
+            return self.mend(code, errors);
+        }
+        if habits.left.is_none()
+            && let Some(errors) = self.compile(&habits.corrected)
+        {
+            let rest = self.mend(&habits.corrected, &errors);
+            habits.findings.extend(rest.findings);
+            (habits.corrected, habits.left) = (rest.corrected, rest.left);
+        }
+        habits
+    }
+
+    fn compile(&mut self, code: &Code) -> Option<Vec<Diagnostic>> {
+        let is_worth_it = self.tried.len() < MOST_COMPILES && self.tried.insert(code.text.clone());
+        self.compiler.filter(|_| is_worth_it)?.errors(code)
+    }
+
+    fn mend(&mut self, code: &Code, errors: &[Diagnostic]) -> Findings {
+        let mut stuck = Findings {
+            findings: Vec::new(),
+            corrected: code.clone(),
+            left: None,
+        };
+        let Some(error) = errors.first() else {
+            return stuck;
+        };
+        let span = error
+            .span
+            .clone()
+            .or_else(|| variable_named_in(code, error));
+        let line = span.as_ref().map(|span| code.line_index(span.start));
+        let left = |is_explained| {
+            Some(Left {
+                line,
+                message: error.message.clone(),
+                is_explained,
+            })
+        };
+        let fault = Fault {
+            code,
+            error,
+            span: span.unwrap_or_default(),
+            lost: self.lost,
+        };
+        for rule in rules() {
+            let advice = || rule.advice.replace("{}", fault.text());
+            for edits in (rule.find)(&fault).unwrap_or_default() {
+                if edits.is_empty() {
+                    stuck.findings.push(Finding {
+                        advice: advice(),
+                        lines: Vec::from_iter(line),
+                    });
+                    return Findings {
+                        left: left(true),
+                        ..stuck
+                    };
+                }
+                let Some(next) = code.edited(&edits) else {
+                    continue;
+                };
+                let Some(errors) = self.compile(&next) else {
+                    continue;
+                };
+                let mut rest = self.mend(&next, &errors);
+                let lines = lines_of(code, &edits);
+                // A fix counts if its lines then compile, or fail for some other reason that we know.
+                // Mended syntax always counts: only then does the compiler look at the rest.
+                let helps = rest.left.as_ref().is_none_or(|left| {
+                    let is_elsewhere = left
+                        .line
+                        .is_some_and(|at| !lines.contains(&at) && Some(at) != line);
+                    let was_syntax =
+                        error.code.is_empty() && errors.iter().all(|e| !e.code.is_empty());
+                    is_elsewhere || was_syntax || left.is_explained && left.message != error.message
+                });
+                if helps {
+                    rest.findings.insert(
+                        0,
+                        Finding {
+                            advice: advice(),
+                            lines,
+                        },
+                    );
+                    return rest;
+                }
+            }
+        }
+        Findings {
+            left: left(false),
+            ..stuck
+        }
+    }
+}
+
+fn lines_of(code: &Code, edits: &Edits) -> Vec<usize> {
+    edits
+        .iter()
+        .map(|(span, _)| code.line_index(span.start))
+        .collect()
+}
+
+/// evcxr's own errors give no place, but name a variable.
+fn variable_named_in(code: &Code, error: &Diagnostic) -> Option<super::code::Span> {
+    let name = error.message.split_once("ariable `")?.1.split('`').next()?;
+    let pattern = format!(r"\blet\s+(?:mut\s+)?({})\b", regex_lite::escape(name));
+    code.matches(&code.all(), &pattern).pop()?.pop()
+}
