@@ -1,6 +1,7 @@
 //! The command that opens, runs, checks and publishes the workbook.
 
 mod advice;
+mod built;
 mod check;
 mod chinese;
 mod clock;

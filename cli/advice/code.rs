@@ -188,6 +188,31 @@ impl Code {
         span.clone().filter(is_outer_sign).collect()
     }
 
+    /// Whether `span` has a `let` outside all its brackets.
+    pub fn has_let(&self, span: &Span) -> bool {
+        let outer = self.signs(span, "l");
+        self.matches(span, r"\blet\s")
+            .iter()
+            .any(|found| outer.contains(&found[0].start))
+    }
+
+    /// The brace that opens the body of the function around `at`.
+    pub fn function_body(&self, at: usize) -> Option<usize> {
+        let heads = self.matches(&(0..at), r"\bfn\b[^{;]*\{");
+        let mut braces = heads.iter().rev().map(|head| head[0].end - 1);
+        braces.find(|brace| self.closing(brace + 1) >= Some(at))
+    }
+
+    /// Whether a statement outside any function passes the variable on and assigns it again, as
+    /// `theta = theta + step` does.
+    pub fn reassigns(&self, name: &str) -> bool {
+        let pattern = format!(r"(?:^|[;{{}}])\s*({name})\s*=(?:[^=;][^;]*[^&.\w]|[^=&;]?){name}\b");
+        let found = self.matches(&self.all(), &pattern);
+        found
+            .iter()
+            .any(|found| self.function_body(found[1].start).is_none())
+    }
+
     /// The items between the commas of the bracket that opens at `open`, and where it ends.
     pub fn arguments(&self, open: usize) -> Option<(Vec<Span>, usize)> {
         let close = self.closing(open + 1)?;

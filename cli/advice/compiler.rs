@@ -9,6 +9,7 @@ use regex_lite::Captures;
 use serde_json::Value;
 
 use super::code::{Code, Edits, NEW_LINE, Span, regex};
+use crate::built;
 
 /// The cell is put after this many lines, so that its own numbers can be told from the others.
 const LINES_BEFORE: usize = 10_000;
@@ -58,27 +59,17 @@ impl Compiler {
         let padding = "\n".repeat(LINES_BEFORE.checked_sub(context.matches('\n').count())?);
         let context = context.replace("async fn evcxr_analysis_wrapper", "fn cell") + &padding;
 
-        let files = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
-        let target = build.join("target");
-        let mut folders =
-            Vec::from_iter(files(&target).map(|entry| entry.path().join("debug/deps")));
-        folders.push(target.join("debug/deps"));
-        let mut arguments = Vec::from_iter(
-            folders
-                .iter()
-                .map(|f| format!("-Ldependency={}", f.display())),
-        );
+        let folders = built::folders(build).into_iter();
+        let mut arguments =
+            Vec::from_iter(folders.map(|folder| format!("-Ldependency={}", folder.display())));
         arguments.push(format!("--out-dir={}", build.join("advice").display()));
         let manifest = fs::read_to_string(build.join("Cargo.toml")).ok()?;
         for line in manifest.split_once("[dependencies]")?.1.lines() {
             let name = line.split(' ').next()?.replace('-', "_");
             let is_its =
                 |file: &str| file.starts_with(&format!("lib{name}-")) && file.ends_with(".rlib");
-            let built = folders.iter().flat_map(|folder| files(folder));
-            let built = built.filter(|entry| is_its(&entry.file_name().to_string_lossy()));
-            let newest = built.max_by_key(|entry| entry.metadata().and_then(|m| m.modified()).ok());
-            arguments
-                .extend(newest.map(|entry| format!("--extern={name}={}", entry.path().display())));
+            let file = built::newest(build, is_its);
+            arguments.extend(file.map(|file| format!("--extern={name}={}", file.display())));
         }
         let rustc = rustc.to_owned();
         Some(Self {
@@ -92,11 +83,7 @@ impl Compiler {
     pub fn errors(&self, cell: &Code) -> Option<Vec<Diagnostic>> {
         // A cell may end in a value, but not in a `let` without its semicolon.
         let last = cell.signs(&cell.all(), ";").last().map_or(0, |at| at + 1);
-        let ends_in_let = cell
-            .signs(&(last..cell.text.len()), "l")
-            .iter()
-            .any(|&at| cell.bare[at..].starts_with("let "));
-        let end = if ends_in_let {
+        let end = if cell.has_let(&(last..cell.text.len())) {
             "\nOk(())}"
         } else {
             "\n;Ok(())}"

@@ -98,7 +98,7 @@ fn describe(code: &Code, found: &Findings, report: &mut Report) {
             } else {
                 UNKNOWN
             });
-        } else if corrected != typed && left.is_none_or(|left| left.line != Some(index)) {
+        } else if corrected != typed && left.is_none_or(|left| !left.all_lines.contains(&index)) {
             report.correct(&corrected.replace(NEW_LINE, "\n"));
         }
     }

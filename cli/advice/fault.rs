@@ -129,8 +129,6 @@ impl Fault<'_> {
 
     /// The brace that opens the body of the function around the error.
     pub fn function_body(&self) -> Option<usize> {
-        let heads = self.code.matches(&(0..self.span.start), r"\bfn\b[^{;]*\{");
-        let mut braces = heads.iter().rev().map(|head| head[0].end - 1);
-        braces.find(|brace| self.code.closing(brace + 1) >= Some(self.span.start))
+        self.code.function_body(self.span.start)
     }
 }

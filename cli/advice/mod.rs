@@ -14,6 +14,7 @@ mod rules;
 mod running;
 mod search;
 
+pub use code::Code;
 pub use compiler::{Compiler, Diagnostic};
 pub use compiling::{command_failed, failed_compiling};
 pub use fault::Loss;

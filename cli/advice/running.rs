@@ -47,11 +47,7 @@ pub fn failed_running(source: &str, generated: &str, trouble: &Trouble, gone: &[
         }
         Trouble::Crash(status, text) => return crash(&code, *status, text),
     };
-    if code
-        .signs(&code.all(), "l")
-        .iter()
-        .any(|&at| code.bare[at..].starts_with("let "))
-    {
+    if code.has_let(&code.all()) {
         report.say("这个单元格里用 let 定义的变量都没有保存。");
     }
     if !gone.is_empty() {
@@ -100,8 +96,13 @@ fn explain_panic(code: &Code, generated: &str, text: &str, report: &mut Report) 
     let numbers = places
         .captures_iter(panic)
         .filter_map(|found| found[1].parse::<usize>().ok());
-    let numbers = Vec::from_iter(numbers.filter_map(|number| number.checked_sub(1)));
     let generated = Vec::from_iter(generated.lines());
+    // A cell's last expression starts on the line after the call that shows it.
+    let index = |number: usize| match generated.get(number.checked_sub(1)?)? {
+        line if line.starts_with("evcxr_send_text_plain(") || *line == "(" => Some(number),
+        _ => Some(number - 1),
+    };
+    let numbers = Vec::from_iter(numbers.filter_map(index));
     let own = numbers
         .iter()
         .find_map(|&at| Some((at, line_in_cell(code, &generated, at)?)));

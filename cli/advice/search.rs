@@ -27,6 +27,8 @@ pub struct Findings {
 
 pub struct Left {
     pub line: Option<usize>,
+    /// The lines of all the errors that are left.
+    pub all_lines: Vec<usize>,
     message: String,
     /// Whether the last finding is about it.
     pub is_explained: bool,
@@ -53,10 +55,11 @@ pub fn mend_habits(mut code: Code) -> Findings {
         };
         let lines = lines_of(&code, &edits);
         if next.text == code.text {
-            let (line, message) = (lines.first().copied(), String::new());
+            let (line, all_lines) = (lines.first().copied(), lines.clone());
             left = Some(Left {
                 line,
-                message,
+                all_lines,
+                message: String::new(),
                 is_explained: true,
             });
         }
@@ -121,8 +124,14 @@ impl<'a> Search<'a> {
             .or_else(|| variable_named_in(code, error));
         let line = span.as_ref().map(|span| code.line_index(span.start));
         let left = |is_explained| {
+            let all_lines = errors
+                .iter()
+                .filter_map(|error| line_of(code, error))
+                .chain(line)
+                .collect();
             Some(Left {
                 line,
+                all_lines,
                 message: error.message.clone(),
                 is_explained,
             })
@@ -145,31 +154,12 @@ impl<'a> Search<'a> {
                         left: left(true),
                         ..stuck
                     };
-                }
-                let Some(next) = code.edited(&edits) else {
-                    continue;
-                };
-                let Some(errors) = self.compile(&next) else {
-                    continue;
-                };
-                let mut rest = self.mend(&next, &errors);
-                let lines = lines_of(code, &edits);
-                // A fix counts if its lines then compile, or fail for some other reason that we know.
-                // Mended syntax always counts: only then does the compiler look at the rest.
-                let helps = rest.left.as_ref().is_none_or(|left| {
-                    let is_elsewhere = left
-                        .line
-                        .is_some_and(|at| !lines.contains(&at) && Some(at) != line);
-                    let was_syntax =
-                        error.code.is_empty() && errors.iter().all(|e| !e.code.is_empty());
-                    is_elsewhere || was_syntax || left.is_explained && left.message != error.message
-                });
-                if helps {
+                } else if let Some(mut rest) = self.attempt(code, errors, &edits) {
                     rest.findings.insert(
                         0,
                         Finding {
                             advice: advice(),
-                            lines,
+                            lines: lines_of(code, &edits),
                         },
                     );
                     return rest;
@@ -181,6 +171,36 @@ impl<'a> Search<'a> {
             ..stuck
         }
     }
+
+    /// Makes the edits and mends the rest, unless they turn out not to help with the first error.
+    fn attempt(&mut self, code: &Code, before: &[Diagnostic], edits: &Edits) -> Option<Findings> {
+        let (error, next) = (&before[0], code.edited(edits)?);
+        let after = self.compile(&next)?;
+        let is_syntax = |error: &Diagnostic| error.code.is_empty();
+        let is_new_name = |new: &Diagnostic| {
+            new.code == "E0425" && !before.iter().any(|old| old.message == new.message)
+        };
+        let is_worse =
+            |new: &Diagnostic| is_syntax(new) && !before.iter().any(is_syntax) || is_new_name(new);
+        if !is_syntax(error) && after.iter().any(is_worse) {
+            return None;
+        }
+        let rest = self.mend(&next, &after);
+        // A fix counts if its lines then compile, or fail for some other reason that we know.
+        // Mended syntax counts too: only then does the compiler look at the rest.
+        let mut lines = lines_of(code, edits);
+        lines.extend(line_of(code, error));
+        let helps = rest.left.as_ref().is_none_or(|left| {
+            left.line.is_some_and(|at| !lines.contains(&at))
+                || left.is_explained && left.message != error.message
+                || is_syntax(error) && !after.iter().any(is_syntax)
+        });
+        helps.then_some(rest)
+    }
+}
+
+fn line_of(code: &Code, error: &Diagnostic) -> Option<usize> {
+    error.span.as_ref().map(|span| code.line_index(span.start))
 }
 
 fn lines_of(code: &Code, edits: &Edits) -> Vec<usize> {

@@ -9,7 +9,14 @@ use crate::math::sigmoid;
 
 /// Checks ∂ℓ/∂h = y/h − (1 − y)/(1 − h) for one sample, from `(h, y)` (chapter 4).
 pub fn dl_dh(f: fn(f64, f64) -> f64) -> Verdict {
-    let cases = [(0.5, 1.0), (0.5, 0.0), (0.8, 1.0), (0.8, 0.0), (0.1, 0.0)];
+    let cases = [
+        (0.5, 1.0),
+        (0.5, 0.0),
+        (0.8, 1.0),
+        (0.8, 0.0),
+        (0.1, 0.0),
+        (0.001, 1.0),
+    ];
     let wide = drawn(|d, _| (d.probability(), d.label()));
     let cases = cases.into_iter().chain(wide);
     let answer = |(h, y): (f64, f64)| y / h - (1.0 - y) / (1.0 - h);

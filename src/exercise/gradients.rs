@@ -237,7 +237,8 @@ pub(super) fn samples() -> Vec<(Vector, Vector, f64)> {
         let (x, y, theta) = problem(d, 1);
         (theta, x.row(0).to_owned(), y[0])
     });
-    [simple, wide].concat()
+    let large = (array![0.5, 0.01, 0.02], array![1.0, 80.0, -90.0], 1.0);
+    [simple, wide, vec![large]].concat()
 }
 
 /// X, y and θ. No X is square, so a missing transpose never passes for arithmetic.

@@ -12,6 +12,7 @@ pub fn standardize(f: fn(&Vector, &Vector) -> Vector) -> Verdict {
     let cases = [
         (&array![1.0, 5.0], &array![7.0, 9.0]),
         (&array![2.0, 4.0, 9.0, 13.0], &array![-1.0, 6.0, 20.0]),
+        (&array![0.1, 0.3], &array![-9.0, 5.0]),
     ];
     let wide = drawn(|d, m| (d.numbers(m), d.numbers(3)));
     let cases = cases.into_iter().chain(wide.iter().map(|(a, b)| (a, b)));

@@ -1,12 +1,17 @@
 """`logitbook lab`, used as a reader uses it."""
 
+import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
+import tempfile
+import time
 import urllib.error
 import urllib.request
+from pathlib import Path
 
 import psutil
 import pytest
@@ -43,7 +48,27 @@ def lab(logitbook, root, terminal):
         server.terminate()
 
 
-def test_a_chapter_runs_and_ctrl_c_leaves_nothing(lab, page):
+@pytest.fixture
+def copies(root):
+    """A folder inside the workbook with copies of the chapters, which JupyterLab may save."""
+    (root / "target").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=root / "target", prefix="lab") as folder:
+        shutil.copytree(root / "notebooks", folder, dirs_exist_ok=True)
+        yield Path(folder)
+
+
+def open_copy(page, url, copies, name):
+    origin, token = url.split("/lab")[0], url.split("?")[1]
+    page.goto(f"{origin}/lab/tree/target/{copies.name}/{name}?reset&{token}")
+    return page.locator(".jp-Notebook:visible")
+
+
+def choose(page, menu, command):
+    page.get_by_role("menuitem", name=menu).click()
+    page.locator(f".lm-Menu [data-command='{command}']").click()
+
+
+def test_a_chapter_runs_and_ctrl_c_leaves_nothing(lab, page, copies):
     server, url = lab
     origin = url.split("/lab")[0]
     with pytest.raises(urllib.error.HTTPError, match="403"):
@@ -51,10 +76,11 @@ def test_a_chapter_runs_and_ctrl_c_leaves_nothing(lab, page):
 
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    # The book's files must stay as they are, so JupyterLab's saves go nowhere.
+    # Opening a chapter is no edit, so it must not be saved.
+    saves = []
     page.route(
-        "**/api/contents/**",
-        lambda route: route.continue_() if route.request.method == "GET" else route.abort(),
+        "**/api/contents/notebooks/**",
+        lambda route: saves.append(route) if route.request.method == "PUT" else route.continue_(),
     )
     page.route(
         "**/checkpoints*",
@@ -62,20 +88,18 @@ def test_a_chapter_runs_and_ctrl_c_leaves_nothing(lab, page):
     )
     page.goto(f"{url}&reset")
     expect(page.locator(".jp-Notebook h1")).to_contain_text("那一行代码")
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+    page.wait_for_timeout(1500)
+    assert saves == []
 
-    page.goto(f"{origin}/lab/tree/notebooks/02-likelihood.ipynb?reset")
-    notebook = page.locator(".jp-Notebook:visible")
+    notebook = open_copy(page, url, copies, "02-likelihood.ipynb")
     expect(notebook.locator("h1")).to_contain_text("似然")
     figure = notebook.locator(".jp-OutputArea img").first
     expect(figure).to_have_attribute("src", re.compile("^data:image/"))
 
-    def choose(menu, command):
-        page.get_by_role("menuitem", name=menu).click()
-        page.locator(f".lm-Menu [data-command='{command}']").click()
-
-    choose("编辑", "editmenu:clear-all")
+    choose(page, "编辑", "editmenu:clear-all")
     expect(notebook.locator(".jp-OutputArea-output")).to_have_count(0)
-    choose("运行", "runmenu:run-all")
+    choose(page, "运行", "runmenu:run-all")
     last = notebook.locator(".jp-CodeCell").last
     expect(last.locator(".jp-OutputArea-output")).to_be_attached(timeout=600_000)
     expect(notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
@@ -93,6 +117,8 @@ def test_a_chapter_runs_and_ctrl_c_leaves_nothing(lab, page):
     before = slider.get_attribute("aria-valuetext")
     page.keyboard.press("ArrowRight")
     expect(slider).not_to_have_attribute("aria-valuetext", before)
+    page.keyboard.press("Shift+Enter")
+    expect(notebook.locator(".jp-MarkdownCell.jp-mod-active")).to_be_attached()
     assert [r for r in requests if r.startswith("http") and not r.startswith(origin)] == []
 
     if os.name == "posix":
@@ -102,3 +128,74 @@ def test_a_chapter_runs_and_ctrl_c_leaves_nothing(lab, page):
         server.wait(timeout=60)
         _, alive = psutil.wait_procs(family, timeout=10)
         assert [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def write_notebook(path, *sources):
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    cells = [{**cell, "id": f"c{i}", "source": source} for i, source in enumerate(sources)]
+    metadata = {"kernelspec": {"name": "rust", "display_name": "Rust", "language": "rust"}}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def expect_heading_at_top(page, text):
+    heading = page.locator(".jp-Notebook:visible h2", has_text=text)
+    expect(heading).to_be_in_viewport()
+    page.wait_for_timeout(5000)
+    assert 0 < heading.bounding_box()["y"] < 250
+
+
+def test_a_readers_mistakes_stop_saving_and_links(lab, page, copies):
+    _, url = lab
+    write_notebook(
+        copies / "mine.ipynb",
+        ':dep logitbook = { path = "..", default-features = false }\nuse logitbook::prelude::*;',
+        "fn mine(z: f64) -> f64 { z * (1.0 - z) }\ncheck::sigmoid_derivative(mine);",
+        'println!("before");\narray![1.0][2]',
+        'loop { println!("again"); }',
+        "sigmoid",
+    )
+    cells = open_copy(page, url, copies, "mine.ipynb").locator(".jp-CodeCell")
+    expect(cells).to_have_count(5)
+    output = [cells.nth(i).locator(".jp-OutputArea") for i in range(5)]
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+    choose(page, "运行", "runmenu:run-all")
+    expect(output[2]).to_contain_text(re.compile(r"before\s*第 2 行.*下标越界", re.S))
+    expect(cells.nth(3).locator(".jp-InputPrompt")).to_have_text("[ ]:")
+    expect(output[3]).to_have_text("")
+
+    cells.nth(3).locator(".cm-content").click()
+    page.keyboard.press("Control+Enter")
+    expect(output[3]).to_contain_text("输出太多了")
+    page.locator("[data-command='notebook:interrupt-kernel']:visible").click()
+    expect(output[3]).to_contain_text("变量都丢失了")
+
+    cells.nth(4).locator(".cm-content").click()
+    page.keyboard.press("End")
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator(".jp-Tooltip")).to_contain_text("把得分变成")
+    page.keyboard.press("Escape")
+    cells.nth(4).locator(".cm-content").click()
+    page.keyboard.type("(0.0) * 7.0")
+    page.keyboard.press("Control+Enter")
+    expect(output[4]).to_contain_text("3.5")
+
+    # No timer of JupyterLab's would save within the time allowed here.
+    deadline = time.monotonic() + 20
+    while '"3.5"' not in (copies / "mine.ipynb").read_text(encoding="utf-8"):
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(50)
+
+    output[1].get_by_role("link").click()
+    expect_heading_at_top(page, "sigmoid 的导数")
+    notebook = open_copy(page, url, copies, "00-start.ipynb")
+    expect(notebook.locator("h1")).to_be_visible()
+    link = notebook.locator("a[href*='b-reference.ipynb'][href$='#compile']")
+    for _ in range(100):
+        if link.is_visible():
+            break
+        notebook.hover()
+        page.mouse.wheel(0, 700)
+        page.wait_for_timeout(100)
+    link.click()
+    expect_heading_at_top(page, "单元格报错")

@@ -131,3 +131,9 @@ fn a_readers_notebook_shows_in_the_book_and_as_a_post() {
 fn jupyterlab_runs_a_chapter_and_stops_cleanly() {
     pytest("test_lab.py", &[]);
 }
+
+#[test]
+fn the_relay_orders_output_and_survives_stop() {
+    succeeds(crate::support::logitbook().arg("setup"));
+    pytest("test_relay.py", &[]);
+}

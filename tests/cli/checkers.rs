@@ -14,6 +14,8 @@ fn range(checker: &str, name: &str) -> (f64, f64) {
     match (checker, name) {
         // Beyond 25, the sigmoid is 0 or 1 to within the checkers' tolerance.
         ("sigmoid" | "sigmoid_derivative", "z") => (-25.0, 25.0),
+        ("stable_log_probability", "wrong") => (-25.0, MANY),
+        ("logit", "result") => (-MANY, 25.0),
         // Only its side of one half counts.
         ("classify", "h") => (0.1, 0.9),
         (_, "h" | "p" | "y" | "predicted" | "positive") => (0.0, 1.0),
@@ -35,6 +37,17 @@ fn range(checker: &str, name: &str) -> (f64, f64) {
         _ => (-MANY, MANY),
     }
 }
+
+/// Mutants that are right too, because the formula is even in that value.
+const SYMMETRIC: [&str; 7] = [
+    "sigmoid_derivative z: -v",
+    "sigmoid_derivative z: |v|",
+    "boundary theta: -v",
+    "standardize centered: -v",
+    "standardize centered: |v|",
+    "hessian x: -v",
+    "hessian theta: -v",
+];
 
 /// The cell's own code. `at` passes a value on, changed if its site is the one being mutated.
 const HARNESS: &str = r#"
@@ -164,5 +177,5 @@ fn no_mutant_of_a_printed_answer_passes() {
     let passed = Vec::from_iter(log.lines().filter_map(|line| line.strip_prefix("true ")));
     println!("{} mutants", log.lines().count());
     assert!(log.lines().count() > 900, "{log}");
-    assert!(passed.is_empty(), "{passed:#?}");
+    assert_eq!(passed, SYMMETRIC);
 }

@@ -19,3 +19,4 @@ mod site_folder;
 mod skip;
 mod slips;
 mod support;
+mod work;

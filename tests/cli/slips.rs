@@ -229,6 +229,8 @@ fn a_failure_at_run_time_names_its_line_and_its_cause() {
             &["第 2 行", "严格介于 0 和 1"],
         ),
         ("let mut t: Array1<f64> = y.clone();", &[]),
+        ("t = t + &y;", &[]),
+        ("print!(\"{}\", t.sum());", &["8"]),
         ("t = t + &theta;", &["第 1 行", "`t` 也丢失了"]),
         (
             "impl Clone for Table {}",

@@ -50,6 +50,24 @@ fn product(h: &V, y: &V) -> f64 {
 }
 
 #[test]
+fn a_cut_off_in_the_stable_form_passes_only_where_it_does_no_harm() {
+    fn cut<const AT: u32>(z: f64, y: f64) -> f64 {
+        let t = if y == 1.0 { -z } else { z };
+        if t > f64::from(AT) {
+            -t
+        } else {
+            -t.exp().ln_1p()
+        }
+    }
+    for wrong in [cut::<3>, cut::<10>, cut::<710>, cut::<750>] {
+        assert_ne!(check::stable_log_probability(wrong), Verdict::Correct);
+    }
+    for right in [cut::<30>, cut::<700>] {
+        assert_eq!(check::stable_log_probability(right), Verdict::Correct);
+    }
+}
+
+#[test]
 fn mistakes_in_the_model() {
     diagnoses! {
         line: "截距 θ₀" => |_, b, x| b * x, "用反" => |a, b, x| a * x + b,

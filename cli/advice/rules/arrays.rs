@@ -115,6 +115,22 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        typed: "for v in y.iter() { println!(\"{}\", h[v]); }",
+        fixed: "",
+        advice: "`for v in 数组` 拿到的是元素，不是下标。要下标，请写 `for i in 0..y.len()`。",
+        find: |f| {
+            f.says("`&f64: NdIndex")?;
+            advice_only(
+                f.code
+                    .find(
+                        &f.code.all(),
+                        &format!(r"\bfor +{} +in", regex_lite::escape(f.text())),
+                    )
+                    .is_some(),
+            )
+        },
+    },
+    Rule {
         typed: "x[0][1]",
         fixed: "x[[0, 1]]",
         advice: "矩阵的一个元素写成 `x[[i, j]]`，一整行写成 `x.row(i)`。",
@@ -216,12 +232,6 @@ pub const RULES: &[Rule] = &[
         fixed: "y.std(0.0)",
         advice: "标准差写成 `.std(0.0)`，其中 0.0 表示除以 m，而不是 m − 1。",
         find: |f| one(f.on_line(r"\.(std|var)\(\)", ".$1(0.0)")?),
-    },
-    Rule {
-        typed: "x.sum(axis=0)",
-        fixed: "x.sum_axis(Axis(0))",
-        advice: "沿着某个方向求和，写成 `.sum_axis(Axis(0))`。",
-        find: |f| one(f.on_line(r"\.(sum|mean)\((?:axis *= *)?(\d)\)", ".$1_axis(Axis($2))")?),
     },
     Rule {
         typed: "x.row(0) * 2.0 + x.row(1)",

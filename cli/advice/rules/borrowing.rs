@@ -44,6 +44,20 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        typed: "fn f(t: &Array1<f64>) -> Array1<f64> { let mut u = t; u[0] = 0.0; u }",
+        fixed: "fn f(t: &Array1<f64>) -> Array1<f64> { let mut u = t.clone(); u[0] = 0.0; u }",
+        advice: "把借来的数组换个名字，它仍然是借来的。要得到自己的一份，请用 `.clone()`。",
+        find: |f| {
+            f.says("behind a `&` reference")
+                .or(f.mismatch("&?ArrayBase", "&?ArrayBase"))?;
+            let renamed = f.code.find(
+                &(f.function_body()?..f.line().end),
+                r"\blet +(?:mut +)?\w+ *= *([a-z]\w*) *;",
+            )?;
+            one(insert(renamed[1].end, ".clone()"))
+        },
+    },
+    Rule {
         typed: "fn f(t: &Array1<f64>) -> Array1<f64> { t = t * 2.0; t }",
         fixed: "fn f(t: &Array1<f64>) -> Array1<f64> { let t = t * 2.0; t }",
         advice: "借来的输入不能改写。请把结果放进新的变量，或者先用 `.clone()` 复制一份再改。",

@@ -42,16 +42,6 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
-        typed: "fn f(t) -> f64 { t * t }",
-        fixed: "fn f(t: f64) -> f64 { t * t }",
-        advice: "函数的每个输入都要写明类型：小数是 `f64`，向量是 `&Array1<f64>`，矩阵是 `&Array2<f64>`。",
-        find: |f| {
-            f.says("expected one of `:`, `@`, or `\\|`")?;
-            any(["f64", "&Array1<f64>", "&Array2<f64>"]
-                .map(|name| Some(insert(f.before().len(), format!(": {name}")))))
-        },
-    },
-    Rule {
         typed: "fn f(t: f64) -> f64 { let u = t * t; }",
         fixed: "fn f(t: f64) -> f64 { let u = t * t;\nu }",
         advice: "函数算完了，却没有交出结果。请在最后单独写一行要返回的值，不带分号。",
@@ -150,6 +140,12 @@ pub const RULES: &[Rule] = &[
         fixed: "",
         advice: "函数的第一行和题目给的不一样了，检查程序没法调用它。请保持输入的个数、顺序、类型和返回类型不变，只改花括号里面。",
         find: |f| advice_only(f.says("expected fn pointer").is_some()),
+    },
+    Rule {
+        typed: "let fit = fit(&study_hours())?; fit(&study_hours())?",
+        fixed: "",
+        advice: "`{}` 是一个变量，不能像函数那样调用。如果它挡住了同名的函数，请给变量换个名字，再重启内核。",
+        find: |f| advice_only(f.says("E0618").is_some() && !f.text().contains(['(', '.', '['])),
     },
     Rule {
         typed: "gradient(&x, &y, &theta)",

@@ -188,40 +188,11 @@ pub const RULES: &[Rule] = &[
         typed: "p.pow(2) + y.size() as f64",
         fixed: "p.powi(2) + y.len() as f64",
         advice: "这个方法在 Rust 里叫别的名字。常用的有：乘方 `powi`、`powf`，长度 `len`，复制 `clone`，转置 `t`，往列表里添加 `push`，按位置取出 `remove`。",
-        find: |f| {
-            f.says(NO_METHOD).or(f
-                .says("E0061|E0308")
-                .filter(|()| f.code.find(&f.line(), r"\.(?:pop|append)\(").is_some()))?;
-            let names: &[&str] = match f.text() {
-                "pow" | "power" => &["powi", "powf"],
-                "matmul" => &["dot"],
-                "rows" => &["nrows"],
-                "cols" => &["ncols"],
-                "col" => &["column"],
-                "apply" => &["mapv"],
-                name => numpy::method(name)
-                    .as_slice()
-                    .first()
-                    .map_or(&[], |_| &[""]),
-            };
-            let brackets = if f.after().starts_with('(') { "" } else { "()" };
-            let named = |name: &&str| {
-                Some(f.replaced(format!(
-                        "{}{brackets}",
-                        Some(*name)
-                            .filter(|name| !name.is_empty())
-                            .or(numpy::method(f.text()))?
-                    )))
-            };
-            any(names.iter().map(named).chain([
-                f.on_line(r"\.append\(", ".push("),
-                f.on_line(r"\.pop\(([^)])", ".remove($1"),
-            ]))
-        },
+        find: other_name,
     },
     Rule {
-        typed: "Array1.zeros(3) + &array![1.0, 2.0, 3.0]",
-        fixed: "Array1::zeros(3) + &array![1.0, 2.0, 3.0]",
+        typed: "let a: Array1<f64> = Array1.zeros(3);",
+        fixed: "let a: Array1<f64> = Array1::zeros(3);",
         advice: "类型名后面用两个冒号 `::`，不用点。",
         find: |f| {
             f.says("expected value, found (?:type alias|struct|builtin type)")
@@ -243,19 +214,9 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
-        typed: "let fit = fit(&study_hours())?; fit(&study_hours())?",
-        fixed: "",
-        advice: "`{}` 现在是一个变量，挡住了同名的函数。请给变量换个名字；如果它是前面的单元格定义的，换名以后还要重启内核。",
-        find: |f| {
-            advice_only(
-                f.says("E0618").is_some() && f.says("shadowed by the local binding").is_some(),
-            )
-        },
-    },
-    Rule {
         typed: "fn f(t: f64) -> f64 { t * z }",
         fixed: "",
-        advice: "函数看不到它外面的变量。请看看是不是该用函数自己的输入；确实需要外面的值，就把它也写成一个输入。",
+        advice: "这个函数里没有 `{}`，而外面的同名变量它是看不到的。请对照函数第一行里输入的名字；中间结果要先用 `let` 算出来。",
         find: |f| advice_only(f.says("E0434").is_some()),
     },
     Rule {
@@ -317,10 +278,9 @@ fn was_lost(f: &Fault, loss: Loss) -> Proposals {
 }
 
 fn missing_let(f: &Fault) -> Proposals {
-    f.says("cannot find value|expected value, found|invalid left-hand side")?;
+    f.says("cannot find value|expected value, found|E0434")?;
     let name = regex_lite::escape(f.text());
-    let scope = f.function_body().unwrap_or(0)..f.span.end + 3.min(f.code.text.len() - f.span.end);
-    let scope = scope.start..f.code.bare.ceil_char_boundary(scope.end);
+    let scope = f.function_body().unwrap_or(0)..f.line().end.max(f.span.end);
     let first = f
         .code
         .find(&scope, &format!(r"(?:^|[;{{\r])\s*({name}) *=(?:[^=]|$)"))?
@@ -330,14 +290,9 @@ fn missing_let(f: &Fault) -> Proposals {
         .code
         .opening(first.start)
         .filter(|&open| Some(open) != f.function_body());
-    let after = block.and_then(|open| {
-        Some(
-            f.code.closing(open + 1)?
-                ..f.code
-                    .closing(f.function_body().map_or(open, |body| body) + 1)
-                    .unwrap_or(f.code.text.len()),
-        )
-    });
+    let end = f.function_body().and_then(|body| f.code.closing(body + 1));
+    let after =
+        block.and_then(|open| Some(f.code.closing(open + 1)?..end.unwrap_or(f.code.text.len())));
     match (block, after) {
         (Some(open), Some(after)) if f.code.find(&after, &format!(r"\b{name}\b")).is_some() => {
             let declaration = format!(
@@ -349,4 +304,28 @@ fn missing_let(f: &Fault) -> Proposals {
         }
         _ => one(insert(first.start, "let ")),
     }
+}
+
+fn other_name(f: &Fault) -> Proposals {
+    let name = numpy::method(f.text());
+    let names = match f.text() {
+        _ if f.says(NO_METHOD).is_none() => &[],
+        "pow" | "power" => &["powi", "powf"][..],
+        "matmul" => &["dot"],
+        "rows" => &["nrows"],
+        "cols" => &["ncols"],
+        "col" => &["column"],
+        "apply" => &["mapv"],
+        _ => name.as_slice(),
+    };
+    let brackets = if f.after().starts_with('(') { "" } else { "()" };
+    let renamed = names
+        .iter()
+        .map(|name| Some(f.replaced(format!("{name}{brackets}"))));
+    // A `Vec` has these two, but they do something else.
+    let lists = [
+        f.on_line(r"\.append\(", ".push("),
+        f.on_line(r"\.pop\(([^)])", ".remove($1"),
+    ];
+    any(renamed.chain(lists))
 }

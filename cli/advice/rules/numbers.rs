@@ -2,7 +2,7 @@
 
 use super::rule::Rule;
 use crate::advice::code::{Code, Edits, Span, edit, insert};
-use crate::advice::fault::{Fault, Proposals, advice_only, any, one};
+use crate::advice::fault::{Fault, Proposals, any, one};
 
 const INTEGER: &str = r"&?(?:\{integer\}|integer|i32|i64|u32|usize)";
 const DECIMAL: &str = r"&?(?:f64|\{float\}|floating-point number|ArrayBase)";
@@ -102,22 +102,6 @@ pub const RULES: &[Rule] = &[
         find: |f| {
             f.says(&format!("`{INTEGER}` is not an iterator"))
                 .and(one(insert(f.span.start, "0..")))
-        },
-    },
-    Rule {
-        typed: "for v in y.iter() { println!(\"{}\", h[v]); }",
-        fixed: "",
-        advice: "`for v in 数组` 拿到的是元素，不是下标。要下标，请写 `for i in 0..y.len()`。",
-        find: |f| {
-            f.says("`&f64: NdIndex")?;
-            advice_only(
-                f.code
-                    .find(
-                        &f.code.all(),
-                        &format!(r"\bfor +{} +in", regex_lite::escape(f.text())),
-                    )
-                    .is_some(),
-            )
         },
     },
     Rule {

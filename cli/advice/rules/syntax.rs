@@ -17,13 +17,14 @@ pub const RULES: &[Rule] = &[
         fixed: "println!(\"{z}\");",
         advice: "`println!`、`array!`、`assert!` 这些名字后面都有一个感叹号。",
         find: |f| {
-            one(f.on_line(r"\b(array|vec|s)\[", "$1![").or_else(|| {
-                f.on_line(
-                    r#"\b(println\("|format\(|assert\(|assert_eq\(|todo\()"#,
-                    "$1",
-                )
-                .map(with_bang)
-            })?)
+            let name = f.code.find(
+                &f.line(),
+                r#"\b(?:array|vec|s)(\[)|\b(?:assert|assert_eq|todo|format)(\()|\bprintln(\(")"#,
+            )?;
+            one(insert(
+                name[1..].iter().map(|bracket| bracket.start).max()?,
+                "!",
+            ))
         },
     },
     Rule {
@@ -46,25 +47,45 @@ pub const RULES: &[Rule] = &[
         find: missing_semicolon,
     },
     Rule {
+        typed: "float a = 1.0;",
+        fixed: "let a = 1.0;",
+        advice: "定义变量一律以 `let` 开头；要写类型，就写在名字后面，如 `let a: f64 = 1.0;`。",
+        find: |f| {
+            one(f.on_line(
+                r"^(?:float|double|int|f64|var|const|mut let|mut) +(\w+ *=)",
+                "let $1",
+            )?)
+        },
+    },
+    Rule {
+        typed: "fn f(t) -> f64 { t * t }",
+        fixed: "fn f(t: f64) -> f64 { t * t }",
+        advice: "函数的每个输入都要写明类型：小数是 `f64`，向量是 `&Array1<f64>`，矩阵是 `&Array2<f64>`。",
+        find: |f| {
+            f.says("expected one of `:`, `@`, or `\\|`")?;
+            any(["f64", "&Array1<f64>", "&Array2<f64>"]
+                .map(|name| Some(insert(f.before().len(), format!(": {name}")))))
+        },
+    },
+    Rule {
         typed: "let a = 2z + (z)(p);",
         fixed: "let a = 2.0 * z + (z) * (p);",
         advice: "乘号不能省略，要写出 `*`。",
+        find: missing_times,
+    },
+    Rule {
+        typed: "x.sum(axis=0)",
+        fixed: "x.sum_axis(Axis(0))",
+        advice: "沿着某个方向求和，写成 `.sum_axis(Axis(0))`。",
+        find: |f| one(f.on_line(r"\.(sum|mean)\((?:axis *= *)?(\d)\)", ".$1_axis(Axis($2))")?),
+    },
+    Rule {
+        typed: "Array1::<f64>::zeros(shape=3)",
+        fixed: "Array1::<f64>::zeros(3)",
+        advice: "Rust 的参数不写名字，按顺序给出值就行。",
         find: |f| {
-            if f.says("invalid suffix").is_some() {
-                return one(f.code.replace(&f.span, r"([\d.]+)(\w+)", "$1 * $2")?);
-            }
-            let is_call = f
-                .says(r"expected function, found `(?:f64|\{float\}|\{integer\}|i32|usize)`")
-                .is_some();
-            let is_adjacent = f.error.code.is_empty()
-                && f.before()
-                    .ends_with(|c: char| c.is_alphanumeric() || c == ')')
-                && f.line().start < f.span.start;
-            any([
-                is_call.then(|| insert(f.span.end, " * ")),
-                (is_adjacent && f.says("^: expected one of").is_some())
-                    .then(|| edit(f.before().len()..f.span.start, " * ")),
-            ])
+            let name = f.code.find(&f.line(), r"[(,] *(\w+ *= *)[^=]")?.pop()?;
+            (name.start == f.span.start).then(|| vec![edit(name, "")])
         },
     },
     Rule {
@@ -105,17 +126,6 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
-        typed: "float a = 1.0;",
-        fixed: "let a = 1.0;",
-        advice: "定义变量一律以 `let` 开头；要写类型，就写在名字后面，如 `let a: f64 = 1.0;`。",
-        find: |f| {
-            one(f.on_line(
-                r"^(?:float|double|int|f64|var|const|mut let|mut) +(\w+ *=)",
-                "let $1",
-            )?)
-        },
-    },
-    Rule {
         typed: "let a = if z > 0.0 { 1.0 } else 0.0;",
         fixed: "let a = if z > 0.0 { 1.0 } else { 0.0 };",
         advice: "`if` 和 `else` 后面的花括号不能省略，哪怕里面只有一个数。",
@@ -144,14 +154,6 @@ pub const RULES: &[Rule] = &[
     },
 ];
 
-/// Puts `!` before the bracket in a replacement.
-fn with_bang(edits: crate::advice::code::Edits) -> crate::advice::code::Edits {
-    edits
-        .into_iter()
-        .map(|(span, text)| (span, text.replacen('(', "!(", 1)))
-        .collect()
-}
-
 fn missing_semicolon(f: &Fault) -> Proposals {
     let suggested = f
         .error
@@ -168,4 +170,25 @@ fn missing_semicolon(f: &Fault) -> Proposals {
         suggested,
         starts_line.then(|| insert(f.before().len(), ";")),
     ])
+}
+
+fn missing_times(f: &Fault) -> Proposals {
+    if f.says("invalid suffix|at least one digit in exponent")
+        .is_some()
+    {
+        return one(f.code.replace(&f.span, r"([\d.]+)(\w+)", "$1 * $2")?);
+    } else if f
+        .says(r"expected function, found `(?:f64|\{float\}|\{integer\}|i32|usize)`")
+        .is_some()
+    {
+        return one(insert(f.span.end, " * "));
+    }
+    f.says("^: expected one of.*an operator")?;
+    let gap = f.before().len()..f.span.start;
+    let has_operands = f
+        .code
+        .operand_before(gap.start)
+        .and(f.code.operand_after(gap.end))
+        .is_some();
+    (has_operands && f.line().start < gap.end).then(|| vec![edit(gap, " * ")])
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::printed::{PANICKED, Printed, RETURNED_ERROR};
 use super::relay::{Answer, Relay};
 use super::variables::Variables;
-use crate::advice::{self, Compiler, Diagnostic, Loss, Report, Trouble};
+use crate::advice::{self, Code, Compiler, Diagnostic, Loss, Report, Trouble};
 use crate::lab::startup;
 use crate::workbook::Workbook;
 
@@ -47,7 +47,8 @@ impl Cells<'_> {
             }
         }
         self.ensure_runner(relay)?;
-        let answer = relay.execute(&code)?;
+        let kept = self.keep_reassigned(relay, &code)?;
+        let answer = relay.execute(&(kept + &code))?;
         let runner = relay.runner.as_ref().expect("it has been started");
         let (mut printed, exit) = (take(&mut runner.shared().printed), runner.exit);
         let was_killed = relay.stopped.is_some() && exit.is_some();
@@ -85,7 +86,7 @@ impl Cells<'_> {
     }
 
     pub fn ensure_runner(&mut self, relay: &mut Relay) -> Result<()> {
-        if relay.ensure_runner()? {
+        if relay.ensure_runner(self.build)? {
             self.variables.update("", Loss::AllAtOnce);
         }
         Ok(())
@@ -129,12 +130,41 @@ impl Cells<'_> {
         relay.output("execute_result", content);
     }
 
+    /// All the items and variables so far, as evcxr writes them out when asked about a name.
+    fn context(&self, relay: &mut Relay) -> Result<String> {
+        let name = Compiler::PLACEHOLDER;
+        relay.ask(
+            "inspect_request",
+            json!({"code": name, "cursor_pos": name.len()}),
+        )?;
+        Ok(self.generated_code(true))
+    }
+
+    /// Statements to put before the cell. After `theta = theta + …`, the form that the book teaches,
+    /// evcxr drops a `theta` of an earlier cell; one that the cell defines anew it keeps.
+    fn keep_reassigned(&self, relay: &mut Relay, source: &str) -> Result<String> {
+        let code = Code::new(source.to_owned());
+        let names = self.variables.present.iter();
+        let names =
+            Vec::from_iter(names.filter(|name| source.contains(*name) && code.reassigns(name)));
+        if names.is_empty() {
+            return Ok(String::new());
+        }
+        let context = self.context(relay)?;
+        let again = |name: &String| {
+            let declaration = context
+                .lines()
+                .rfind(|line| line.starts_with(&format!("mut {name}: ")))?;
+            Some(format!(
+                "let {} = {name};\n",
+                declaration.strip_suffix(',')?
+            ))
+        };
+        Ok(names.into_iter().filter_map(again).collect())
+    }
+
     fn explain(&self, relay: &mut Relay, code: &str, answer: &Answer) -> Result<Report> {
-        // Asking about a name makes evcxr write it out amid all the items and variables so far.
-        let probe =
-            json!({"code": Compiler::PLACEHOLDER, "cursor_pos": Compiler::PLACEHOLDER.len()});
-        relay.ask("inspect_request", probe)?;
-        let compiler = Compiler::new(&self.rustc, self.build, &self.generated_code(true));
+        let compiler = Compiler::new(&self.rustc, self.build, &self.context(relay)?);
         let lost = &self.variables.lost;
         Ok(advice::failed_compiling(
             code,

@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 use std::mem::take;
+use std::path::Path;
 use std::process::{Child, Command};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 use super::message::Message;
 use super::runner::{BRIDGE_SECRET, Runner};
 use super::sockets::{Channel, Connection, Event, ToEvcxr, ToJupyter};
+use crate::built::newest;
 use crate::files::digest;
 use crate::lab::process::{Family, end_cargo};
 
@@ -107,7 +109,7 @@ impl<'a> Relay<'a> {
     }
 
     /// Starts a new runner unless the present one is sound. True if it did: variables are then gone.
-    pub fn ensure_runner(&mut self) -> Result<bool> {
+    pub fn ensure_runner(&mut self, build: &Path) -> Result<bool> {
         if self.runner.as_mut().is_some_and(Runner::is_sound) {
             return Ok(false);
         }
@@ -119,6 +121,12 @@ impl<'a> Relay<'a> {
         let errors = self.execute(&bridge)?.errors;
         (self.cell, self.stopped) = (cell, stopped);
         ensure!(errors.is_empty(), "{}", errors[0]["evalue"]);
+        let is_cell =
+            |name: &str| name.contains("code_") && name.ends_with(std::env::consts::DLL_SUFFIX);
+        let helpers = newest(build, is_cell).context("找不到 evcxr 编译出的文件")?;
+        self.runner
+            .iter_mut()
+            .for_each(|runner| runner.prepare(helpers.clone()));
         Ok(true)
     }
 

@@ -7,6 +7,7 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -26,6 +27,8 @@ pub struct Runner {
     shared: Arc<Mutex<Shared>>,
     readers: [JoinHandle<()>; 2],
     stage: Stage,
+    /// The compiled `bridge.evcxr`, which holds the functions that go before and after cells.
+    helpers: PathBuf,
     /// How the process ended, if it has.
     pub exit: Option<ExitStatus>,
 }
@@ -39,10 +42,11 @@ pub struct Shared {
     is_cut_off: bool,
 }
 
+#[derive(PartialEq)]
 enum Stage {
+    Preparing,
     Idle,
-    /// With the compiled cell's file.
-    Running(String),
+    Running,
     Flushing,
 }
 
@@ -96,13 +100,23 @@ impl Runner {
             process,
             shared,
             readers,
-            stage: Stage::Idle,
+            stage: Stage::Preparing,
+            helpers: PathBuf::new(),
             exit: None,
         };
         Ok((
             runner,
             include_str!("bridge.evcxr").replace("ADDRESS", &address),
         ))
+    }
+
+    pub fn prepare(&mut self, helpers: PathBuf) {
+        self.helpers = helpers;
+        self.call("logitbook_prepare");
+    }
+
+    fn call(&mut self, helper: &str) {
+        self.write(&format!("LOAD_AND_RUN {} {helper}", self.helpers.display()));
     }
 
     pub fn shared(&self) -> MutexGuard<'_, Shared> {
@@ -115,7 +129,7 @@ impl Runner {
     }
 
     pub fn is_running(&self) -> bool {
-        !matches!(self.stage, Stage::Idle)
+        matches!(self.stage, Stage::Running | Stage::Flushing)
     }
 
     /// Does what is due. If `stop`, a running cell is killed and a compiled one is not started.
@@ -130,21 +144,23 @@ impl Runner {
         }
         let shared = self.shared.clone();
         let mut shared = lock(&shared);
-        match &self.stage {
+        if self.stage == Stage::Preparing && shared.printed.completions > 0 {
+            self.stage = Stage::Idle;
+        }
+        match self.stage {
             Stage::Idle => match shared.orders.pop_front() {
                 // To evcxr this is a panic before the first line, which costs no old variable.
                 Some(_) if stop => shared.tell(&[PANICKED.to_owned()]),
                 Some(order) => {
-                    let file = order.split(' ').nth(1).unwrap_or_default();
-                    self.stage = Stage::Running(file.to_owned());
+                    self.stage = Stage::Running;
                     (shared.printed.completions, shared.printed.flushed) = (0, false);
                     shared.printed.signals.clear();
                     self.write(&order);
                 }
                 None => {}
             },
-            Stage::Running(file) if shared.printed.completions > 0 => {
-                self.write(&format!("LOAD_AND_RUN {file} logitbook_flush"));
+            Stage::Running if shared.printed.completions > 0 => {
+                self.call("logitbook_flush");
                 self.stage = Stage::Flushing;
             }
             Stage::Flushing if shared.printed.completions > 1 && shared.printed.flushed => {
