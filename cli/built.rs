@@ -3,13 +3,13 @@
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
-/// The folders of compiled crates: one for each target, and one for the compiler's own use.
+/// The folders of compiled crates and cells, for each target and for the compiler's own use.
 pub fn folders(build: &Path) -> Vec<PathBuf> {
     let target = build.join("target");
     let all = entries(&target)
         .map(|entry| entry.path())
         .chain([target.clone()]);
-    all.map(|folder| folder.join("debug/deps"))
+    all.flat_map(|folder| ["debug", "debug/deps"].map(|below| folder.join(below)))
         .filter(|folder| folder.is_dir())
         .collect()
 }

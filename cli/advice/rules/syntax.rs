@@ -176,7 +176,13 @@ fn missing_times(f: &Fault) -> Proposals {
     if f.says("invalid suffix|at least one digit in exponent")
         .is_some()
     {
-        return one(f.code.replace(&f.span, r"([\d.]+)(\w+)", "$1 * $2")?);
+        // In a / 2b the whole of 2b divides.
+        let product = if f.before().ends_with('/') {
+            "($1 * $2)"
+        } else {
+            "$1 * $2"
+        };
+        return one(f.code.replace(&f.span, r"([\d.]+)(\w+)", product)?);
     } else if f
         .says(r"expected function, found `(?:f64|\{float\}|\{integer\}|i32|usize)`")
         .is_some()
