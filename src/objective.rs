@@ -2,6 +2,7 @@
 //!
 //! ℓ, its gradient and its Hessian are sums over the rows. Under each stands what one row, with
 //! score z = θᵀx and label y, contributes. The solver works out every z and does the adding up.
+//! `#[inline(always)]` only asks the compiler for speed, and `Result` allows for a θ of the wrong size.
 
 use ndarray::{Array1, Array2};
 
@@ -19,6 +20,7 @@ use crate::solver::{self, Formulas, RowFormulas};
 /// # Ok::<(), logitbook::Error>(())
 /// ```
 pub fn log_likelihood(data: &Dataset, theta: &Array1<f64>) -> Result<f64> {
+    // Calls `log_probability` with the z and y of each row, and adds up the results.
     solver::sum_over_rows(data, theta, log_probability)
 }
 
@@ -39,13 +41,15 @@ fn log_probability(z: f64, y: f64) -> f64 {
 /// # Ok::<(), logitbook::Error>(())
 /// ```
 pub fn gradient(data: &Dataset, theta: &Array1<f64>) -> Result<Array1<f64>> {
+    // Calls `y_minus_h` on each row, and multiplies Xᵀ by the vector of the results.
     solver::x_transposed_times(data, theta, y_minus_h)
 }
 
 /// One row's error, y − h.
 #[inline(always)]
 fn y_minus_h(z: f64, y: f64) -> f64 {
-    // Subtracting an h close to 1 from 1 would lose the digits that matter; g(−z) keeps them.
+    // y is 1 or 0, so y − h is 1 − h or −h. Subtracting an h close to 1 from 1 would lose the digits
+    // that matter, so 1 − h is computed as g(−z), which is equal to it.
     let h = sigmoid(z);
     let one_minus_h = sigmoid(-z);
     if y == 1.0 { one_minus_h } else { -h }
@@ -59,22 +63,23 @@ fn y_minus_h(z: f64, y: f64) -> f64 {
 /// # Ok::<(), logitbook::Error>(())
 /// ```
 pub fn hessian(data: &Dataset, theta: &Array1<f64>) -> Result<Array2<f64>> {
-    Ok(-solver::x_transposed_w_x(data, theta, weight)?)
+    let xt_w_x = solver::x_transposed_w_x(data, theta, h_times_one_minus_h)?;
+    Ok(-xt_w_x)
 }
 
 /// One row's entry of W: h(1 − h), with 1 − h as g(−z) again.
 #[inline(always)]
-fn weight(z: f64) -> f64 {
+fn h_times_one_minus_h(z: f64) -> f64 {
     let h = sigmoid(z);
     let one_minus_h = sigmoid(-z);
     h * one_minus_h
 }
 
-/// The three formulas for one row, as training hands them to the solver.
+/// Just the three functions above in one bundle, for training to hand to the solver.
 pub(crate) const LOGISTIC: &dyn Formulas = &RowFormulas {
     value: log_probability,
     slope: y_minus_h,
-    weight,
+    weight: h_times_one_minus_h,
 };
 
 /// L(θ) = ∏ hʸ(1 − h)¹⁻ʸ, which is e^ℓ (chapter 2). On many rows it underflows to 0 (chapter 3).

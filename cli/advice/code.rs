@@ -215,7 +215,9 @@ impl Code {
 
     /// The items between the commas of the bracket that opens at `open`, and where it ends.
     pub fn arguments(&self, open: usize) -> Option<(Vec<Span>, usize)> {
-        let close = self.closing(open + 1)?;
+        let close = self
+            .closing(open + 1)
+            .filter(|_| b"([".contains(&self.byte(open)))?;
         let mut cuts = vec![open];
         cuts.extend(
             self.signs(&(open + 1..close), ",")
@@ -305,8 +307,8 @@ impl Code {
 
     /// Without brackets that enclose all of it.
     pub fn unwrapped(&self, span: &Span) -> Span {
-        let is_wrapped =
-            self.byte(span.start) == b'(' && self.closing(span.start + 1) == Some(span.end - 1);
+        let is_wrapped = self.byte(span.start) == b'('
+            && self.closing(span.start + 1).map(|close| close + 1) == Some(span.end);
         if is_wrapped {
             self.trimmed(span.start + 1..span.end - 1)
         } else {

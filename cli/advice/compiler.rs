@@ -27,6 +27,8 @@ pub struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     /// The fixes that the compiler proposes, each with its description.
     pub suggestions: Vec<(String, Edits)>,
+    /// The one among them that it is sure of.
+    pub sure_fix: Option<Edits>,
     /// As the compiler prints it.
     pub rendered: String,
 }
@@ -154,6 +156,9 @@ impl Compiler {
             };
             let edits: Option<Edits> = list(&child["spans"]).iter().map(edit).collect();
             let edits = edits.filter(|edits| !edits.is_empty());
+            if child["spans"][0]["suggestion_applicability"] == "MachineApplicable" {
+                error.sure_fix = error.sure_fix.or(edits.clone());
+            }
             error
                 .suggestions
                 .extend(edits.map(|edits| (text(&child["message"]), edits)));

@@ -111,6 +111,12 @@ impl Fault<'_> {
         self.replaced(self.code.enclosed(&self.span) + suffix)
     }
 
+    /// What stands before the dot of the method or field that the error points at.
+    pub fn receiver(&self) -> Option<Span> {
+        self.code
+            .operand_before(self.before().strip_suffix('.')?.len())
+    }
+
     /// The two operands of the operator that the error points at.
     pub fn operands(&self) -> Option<[Span; 2]> {
         let (left, right): (&[char], &[char]) = match self.text() {

@@ -25,6 +25,14 @@ pub struct Findings {
     pub left: Option<Left>,
 }
 
+impl Findings {
+    fn go_on(&mut self, mend: impl FnOnce(&Code) -> Self) {
+        let rest = mend(&self.corrected);
+        self.findings.extend(rest.findings);
+        (self.corrected, self.left) = (rest.corrected, rest.left);
+    }
+}
+
 pub struct Left {
     pub line: Option<usize>,
     /// The lines of all the errors that are left.
@@ -90,18 +98,19 @@ impl<'a> Search<'a> {
 
     /// `errors` are those of the code as it stands.
     pub fn run(&mut self, code: &Code, errors: &[Diagnostic]) -> Findings {
-        let mut habits = mend_habits(code.clone());
-        if habits.findings.is_empty() {
-            return self.mend(code, errors);
-        }
-        if habits.left.is_none()
-            && let Some(errors) = self.compile(&habits.corrected)
+        let mut found = mend_habits(code.clone());
+        if found.findings.is_empty() {
+            found = self.mend(code, errors);
+        } else if found.left.is_none()
+            && let Some(errors) = self.compile(&found.corrected)
         {
-            let rest = self.mend(&habits.corrected, &errors);
-            habits.findings.extend(rest.findings);
-            (habits.corrected, habits.left) = (rest.corrected, rest.left);
+            found.go_on(|code| self.mend(code, &errors));
         }
-        habits
+        // A fix may leave what only evcxr refuses, such as a view in a variable.
+        if found.left.is_none() {
+            found.go_on(|code| mend_habits(code.clone()));
+        }
+        found
     }
 
     fn compile(&mut self, code: &Code) -> Option<Vec<Diagnostic>> {

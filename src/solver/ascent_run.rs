@@ -105,7 +105,7 @@ impl<'a> AscentRun<'a> {
 
     fn has_converged(&self) -> bool {
         let history = &self.recorder.history;
-        // The proof needs a Hessian, which is not worth computing while ℓ is still on the move.
+        // A verdict needs a Hessian, which is not worth computing while ℓ is still changing.
         let last_two = history.log_likelihoods.last_chunk();
         last_two.is_none_or(|[before, after]| (after / before - 1.0).abs() < 1e-8) && {
             let objective = ScaledObjective::new(self.formulas, self.data, 0.0);

@@ -5,8 +5,8 @@ use ndarray::{Array1, Array2};
 use crate::Result;
 use crate::error::ensure;
 
-/// The share of a column's squared length below which what sets it apart from the earlier columns
-/// is taken for rounding. Summing a matrix such as XᵀX leaves errors of up to about 1e-14.
+/// A column counts as dependent if the earlier columns leave less than this share of its squared
+/// length unexplained. Summing a matrix such as XᵀX leaves rounding errors of up to about 1e-14.
 pub(crate) const SINGULAR: f64 = 1e-12;
 
 /// Solves a·x = b for a symmetric matrix that is positive or negative definite (chapter 9).
@@ -68,7 +68,8 @@ impl Factor {
                 for j in 0..p {
                     let (upper_done, u) = upper[..(j + 1) * p].split_at_mut(j * p);
                     let (lower_done, t) = lower[..(j + 1) * p].split_at_mut(j * p);
-                    // Whole vectors are quicker than exact triangles, and the excess is unused or 0.
+                    // Ranges are rounded to 8 values, the widest SIMD vector. The extra entries
+                    // are outside the triangle, and are 0 or never read.
                     let from = j / 8 * 8;
                     t[j] = 1.0;
                     let done = upper_done.chunks_exact(p).zip(lower_done.chunks_exact(p));

@@ -9,7 +9,7 @@ use super::parallel;
 use super::scaled_rows::{LANES, ScaledRows};
 use super::tile::{Block, TILE};
 
-/// Multiplications that pay for starting a thread.
+/// The least number of multiplications for which a thread is started.
 const BLOCK_WORK: usize = 1 << 19;
 /// Rows whose products XᵀWX adds up in registers before it writes to memory.
 const PANEL: usize = 4 * TILE;

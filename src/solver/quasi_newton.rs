@@ -90,8 +90,8 @@ fn warm_start(objective: &ScaledObjective, start: Array1<f64>, stride: usize) ->
             break;
         };
         let gain = next.value - std::mem::replace(&mut position, next.clone()).value;
-        // The sample's own optimum falls short of the whole's by about p·stride / 2 in the
-        // objective, so gains well below that are not worth another step.
+        // Fitting p parameters to a sample misses the whole's ℓ by about p/2 (Wilks), times the
+        // stride that scales it up. Gains well below that are not worth another step.
         if gain < (p * stride) as f64 / 10.0 {
             break;
         }

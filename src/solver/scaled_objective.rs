@@ -64,12 +64,12 @@ impl<'a> ScaledObjective<'a> {
             let spread = spread(column, center);
             let mut direction = basis.column_mut(j + 1);
             // The curvature along this column comes from the data, as spread², and from the penalty,
-            // as λ·weight². Scaling by the larger of the two brings it near 1.
-            let weight = direction
+            // as λ·reach². Scaling by the larger of the two brings it near 1.
+            let reach = direction
                 .iter()
                 .skip(1)
                 .fold(0.0, |most, v| v.abs().max(most));
-            let unit = spread.max(lambda.sqrt() * weight);
+            let unit = spread.max(lambda.sqrt() * reach);
             // A power of two scales without rounding.
             let exponent = if unit > 0.0 { unit.log2().round() } else { 0.0 };
             let scale = (-exponent.clamp(-1000.0, 1000.0)).exp2();

@@ -26,7 +26,7 @@ pub(super) struct Block<'a> {
     labels: &'a [f64],
     /// The end of `features` followed by zeros, for the rows that have no next to run into.
     end: Vec<f64>,
-    /// Bytes from a value to its place in a tile that will soon be needed.
+    /// How many bytes ahead of the current tile memory is prefetched.
     ahead: usize,
 }
 

@@ -11,8 +11,8 @@ use super::scaled_rows::Scaling;
 
 /// The relative error that a converged coefficient may have.
 const TOLERANCE: f64 = 1e-6;
-/// A coefficient that is zero has no relative error. One that is smaller than its standard error,
-/// and moves the score by less than this over its feature's spread, is measured against that size.
+/// A coefficient that is zero has no relative error. So the error is measured against at least the
+/// smaller of its standard error and the value that moves the score by this much over the feature's spread.
 const NEGLIGIBLE: f64 = 1e-2;
 /// A row is on a boundary if the terms of its score cancel to this share of their size.
 const TIE: f64 = 1e-10;
@@ -36,7 +36,7 @@ impl Verdict {
 
 /// Judges a position whose Newton decrement √(gᵀH⁻¹g) is about `decrement`.
 ///
-/// Rows so far from the boundary that their weight is below the decrement's square are set aside.
+/// Rows so far from the boundary that their weight is below (100·decrement)² are set aside.
 /// If the rest still determine θ, the optimum is near. If not, they leave a direction free, and the
 /// rows set aside may be separated along it. `step` is the last move, which may point that way.
 pub(super) fn judge(
@@ -83,7 +83,10 @@ pub(super) fn judge_once(objective: &ScaledObjective, position: &Position) -> Ve
     judge(objective, position, factor.norm(&position.gradient), &step)
 }
 
-/// A bound on the distance to the optimum, from the curvature H of rows with weight ≥ floor.
+/// A bound on the distance to the optimum, from the curvature of rows with weight ≥ floor.
+///
+/// Here H is that curvature, XᵀWX (minus the book's Hessian), and g is the gradient. Each such row x
+/// adds at least floor·xxᵀ to H, which limits how fast a move can change its score.
 ///
 /// A move of length t, measured by H, changes such a row's score by at most Rt, with R = 1/√floor,
 /// and so its weight by at most a factor e^(Rt). The other rows only add curvature. The slope along
@@ -111,7 +114,7 @@ impl<'a> Bound<'a> {
 
     /// Whether `position` has converged, given that the curvature there is at least H / `slack`.
     pub fn holds(&self, position: &Position, slack: f64) -> bool {
-        // An estimate of what rounding may hide in the gradient, in the same measure.
+        // An estimate of what rounding may hide in the gradient, as a decrement √(gᵀH⁻¹g).
         let hidden = 4.0 * f64::EPSILON * (self.inflation * position.value.abs().min(1.0)).sqrt();
         let decrement = slack * (self.factor.norm(&position.gradient) + hidden);
         if !(self.factor.dependent.is_empty() && decrement <= self.floor.sqrt() / 2.0) {
@@ -128,8 +131,9 @@ impl<'a> Bound<'a> {
             let all = Zip::from(&errors).and(&theta).and(&least);
             all.all(|error, theta, least| error.abs() <= TOLERANCE * theta.abs().max(*least))
         };
-        // Rebasing can enlarge the units, and the bound is then pessimistic by as much. It may use
-        // them up to a point, provided that Newton's estimate of the error passes in the original ones.
+        // After rebasing, the bound grows with the new basis's units, which can be far larger than the
+        // features' own. So it is held to the new units, up to a million times the old. To make up
+        // for that, Newton's step, a sharper estimate of the error, is held to the old units.
         let mut units = row_sizes(&self.objective.basis);
         units.zip_mut_with(&self.objective.units, |unit, original| {
             *unit = unit.min(1e6 * original)

@@ -25,10 +25,12 @@ pub fn newton(data: &Dataset, start: &Array1<f64>, max_steps: usize) -> Result<F
     for _ in 0..max_steps {
         let hessian = run.hessian();
         let step = -hessian.solve(run.gradient()); // −H⁻¹∇ℓ
+        // H tells how far the top still is.
         if run.has_converged(&hessian, &step) {
             break;
         }
-        // θ ← θ + step, or half of it, or a quarter: the first that does not lower ℓ.
+        // θ ← θ + step, or half of it, or a quarter: the first that does not lower ℓ. From a start
+        // so far out that H vanishes and gives no step, it heads for θ = 0 instead.
         let moved = run.move_uphill(&hessian, &step);
         if !moved {
             break;

@@ -187,7 +187,7 @@ def test_a_readers_mistakes_stop_saving_and_links(lab, page, copies):
         page.wait_for_timeout(50)
 
     output[1].get_by_role("link").click()
-    expect_heading_at_top(page, "sigmoid 的导数")
+    expect_heading_at_top(page, "把得分变成概率")
     notebook = open_copy(page, url, copies, "00-start.ipynb")
     expect(notebook.locator("h1")).to_be_visible()
     link = notebook.locator("a[href*='b-reference.ipynb'][href$='#compile']")

@@ -58,6 +58,32 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        typed: "sigmoid(&theta * &g)",
+        fixed: "sigmoid(theta.dot(&g))",
+        advice: "这里需要的是点积，而 `*` 只把对应的元素相乘，不把它们加起来。请用 `.dot(&…)`。",
+        find: |f| {
+            f.mismatch("f64", "ArrayBase")?;
+            // The product stands here, or in the `let` of the name that stands here.
+            let product = r"(&?\w+(?:\.row\(\w+\))?) *\* *(&?\w+(?:\.row\(\w+\))?)";
+            let defined = || {
+                f.code
+                    .matches(
+                        &(0..f.span.start),
+                        &format!(r"\blet +{} *= *{product} *;", regex_lite::escape(f.text())),
+                    )
+                    .pop()
+            };
+            let found = f
+                .code
+                .find(&f.span, &format!(r"\A{product}\z"))
+                .or_else(defined)?;
+            one(edit(
+                found[1].start..found[2].end,
+                numpy::dot(f.code, &found[1], &found[2]),
+            ))
+        },
+    },
+    Rule {
         typed: "sigmoid(x.dot(&theta))",
         fixed: "x.dot(&theta).mapv(sigmoid)",
         advice: "这个函数一次只收一个数。要对数组里的每个数都算一遍，写成 `.mapv(函数名)`。",
@@ -189,16 +215,77 @@ pub const RULES: &[Rule] = &[
     Rule {
         typed: "let a: Array1<f64> = [1.0, 2.0];",
         fixed: "let a: Array1<f64> = array![1.0, 2.0];",
-        advice: "光写方括号得到的不是向量。向量写成 `array![…]`；已有的列表用 `Array1::from(…)` 转换。",
+        advice: "光写方括号得到的不是向量。向量写成 `array![…]`。",
         find: |f| {
-            let literal = f.says(r"`&?\[.*; \d+\]`").and_then(|()| {
-                f.code
-                    .replace(&f.code.all(), r"([=(] *&?)\[([^\]])", "$1array![$2")
-            });
-            let list = f
+            f.says(r"`&?\[.*; \d+\]`")?;
+            let lists = f.code.matches(&(0..f.line().end), r"[=(,] *&?(\[)[^\]]");
+            let outer = lists
+                .iter()
+                .rev()
+                .filter(|list| !f.code.before(list[0].start).ends_with(']'));
+            any(outer
+                .take(3)
+                .map(|list| Some(insert(list[1].start, "array!"))))
+        },
+    },
+    Rule {
+        typed: "let a: Array1<f64> = vec![1.0];",
+        fixed: "let a: Array1<f64> = Array1::from(vec![1.0]);",
+        advice: "列表（`Vec`）和向量（`Array1`）是两种类型。`Array1::from(列表)` 把前者变成后者，`.to_vec()` 反过来。",
+        find: |f| {
+            let to_array = f
                 .mismatch("ArrayBase", "Vec")
                 .map(|()| f.replaced(format!("Array1::from({})", f.text())));
-            any([literal, list])
+            any([
+                to_array,
+                f.mismatch("Vec", "&?ArrayBase")
+                    .map(|()| f.followed_by(".to_vec()")),
+            ])
+        },
+    },
+    Rule {
+        typed: "y.dot(&h).mapv(sigmoid)",
+        fixed: "sigmoid(y.dot(&h))",
+        advice: "点的前面已经是一个数了（两个向量的点积就是一个数），不用 `mapv`，直接调用函数。",
+        find: |f| {
+            f.says("no method named `mapv` found for type `f64`")?;
+            let (number, (function, end)) = (f.receiver()?, f.code.arguments(f.span.end)?);
+            let call = format!(
+                "{}({})",
+                &f.code[function.first()?],
+                &f.code[&f.code.unwrapped(&number)]
+            );
+            Some(vec![edit(number.start..end, call), Vec::new()])
+        },
+    },
+    Rule {
+        typed: "z[0]",
+        fixed: "",
+        advice: "这是一个数，不是数组，没有下标，也没有 `dot`、`sum`、`len` 这些方法。数和数组相乘直接用 `*`。",
+        find: |f| {
+            advice_only(f.says("cannot index into a value of type `f64`|no method named `(?:dot|sum|len|t|iter|mean)` found for type `f64`").is_some())
+        },
+    },
+    Rule {
+        typed: "y.max()",
+        fixed: "y.fold(f64::NEG_INFINITY, |a, &b| a.max(b))",
+        advice: "数组没有现成的最大值和最小值，要用 `fold` 逐个比较，或者写一个循环。",
+        find: |f| {
+            any([
+                f.on_line(r"\.max\(\)", ".fold(f64::NEG_INFINITY, |a, &b| a.max(b))"),
+                f.on_line(r"\.min\(\)", ".fold(f64::INFINITY, |a, &b| a.min(b))"),
+            ])
+        },
+    },
+    Rule {
+        typed: "let mut a = y.clone(); a.push(1.0);",
+        fixed: "",
+        advice: "向量的长度是固定的，不能添加元素。请先用 `Array1::zeros(长度)` 建好再按下标填；或者先放进 `Vec`，最后用 `Array1::from` 转换。",
+        find: |f| {
+            advice_only(
+                ["push", "append"].contains(&f.text())
+                    && f.says("ArrayView|ArrayBase|Axis").is_some(),
+            )
         },
     },
     Rule {
@@ -252,11 +339,37 @@ pub const RULES: &[Rule] = &[
         find: view_for_array,
     },
     Rule {
-        typed: "let a: f64 = &y * &h;",
+        typed: "let a: f64 = &y - &h;",
         fixed: "",
         advice: "这里需要一个数，算出来的却是整个数组。`*` 是对应元素相乘；要点积用 `.dot(&…)`，要总和用 `.sum()`，要其中一个元素就加上下标。",
         find: |f| {
             advice_only(f.mismatch("f64", "&?ArrayBase").or(f.says("cannot (?:add|subtract|multiply)-assign `&?ArrayBase.*`(?:f64|\\{float\\})`")).is_some())
+        },
+    },
+    Rule {
+        typed: "let a: Array1<f64> = y.dot(&h);",
+        fixed: "",
+        advice: "这里需要一个向量，算出来的却是一个数。`dot` 和 `sum` 会把结果加起来；对应元素相乘请用 `*`。",
+        find: |f| advice_only(f.mismatch("ArrayBase", "f64").is_some()),
+    },
+    Rule {
+        typed: "let a: Array1<f64> = &x * &theta;",
+        fixed: "let a: Array1<f64> = x.dot(&theta);",
+        advice: "这里需要的是向量，算出来的却是矩阵：`*` 是对应元素相乘。矩阵乘向量要用 `.dot(&…)`。",
+        find: |f| {
+            f.says(r"(?s)E0308.*(?:size of 1, found one with a size of 2|expected.*\[usize; 1\].*found.*\[usize; 2\])")?;
+            let signs = f.code.matches(
+                &(f.function_body().unwrap_or(0)..f.line().end),
+                r"\w *(\*) *[&\w(]",
+            );
+            any(signs.iter().map(|sign| {
+                let (left, right) = (
+                    f.code.operand_before(sign[1].start)?,
+                    f.code.operand_after(sign[1].end)?,
+                );
+                let start = left.start - usize::from(f.code.bare[..left.start].ends_with('&'));
+                Some(edit(start..right.end, numpy::dot(f.code, &left, &right)))
+            }))
         },
     },
 ];

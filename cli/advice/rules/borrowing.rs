@@ -34,13 +34,24 @@ pub const RULES: &[Rule] = &[
         advice: "函数的这个输入本来就是借来的，用的时候不要再加 `&`。",
         find: |f| {
             f.says("Dot<&|&&Array")?;
-            let mut signs = f
+            let head = 0..f.function_body().unwrap_or(f.span.start);
+            let is_lent = |name: &str| {
+                f.code
+                    .find(
+                        &head,
+                        &format!(r"\b{name}(?:: &| = &| = \w+\.(?:labels|features)\(\);)"),
+                    )
+                    .is_some()
+            };
+            let signs = f
                 .code
-                .matches(&f.line(), r"(?:^|[^&:] |\()(&)\w+(?:[^\w.\[]|$)");
-            signs.sort_by_key(|sign| sign[1].start.abs_diff(f.span.start));
-            any(signs
-                .into_iter()
-                .map(|mut sign| Some(edit(sign.pop()?, ""))))
+                .matches(&f.line(), r"(?:^|[^&:] |\()(&)(\w+)(?:[^\w.\[]|$)");
+            let signs = signs.into_iter().filter(|sign| is_lent(&f.code[&sign[2]]));
+            let edits = Vec::from_iter(signs.map(|sign| (sign[1].clone(), String::new())));
+            any([
+                Some(edits).filter(|edits| !edits.is_empty()),
+                f.on_line(r"&(\w+\.(?:labels|features)\(\))", "$1"),
+            ])
         },
     },
     Rule {
@@ -147,41 +158,10 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
-        typed: "let f = |t: f64| t * t;",
-        fixed: "fn f(t: f64) -> f64 { t * t }",
-        advice: "竖线写的小函数（闭包）不能留给下一个单元格。请改用 `fn`，或者把整个单元格的代码放进一对 `{ }`。",
-        find: |f| {
-            f.says("is a closure|impl Fn")?;
-            let named = f.on_line(
-                r"let +(\w+) *= *\|([^|]*:[^|]*)\| *([^{].*);",
-                "fn $1($2) -> f64 { $3 }",
-            );
-            any([
-                named,
-                f.on_line(
-                    r"let +(\w+) *= *\|(\w+)\| *([^{].*);",
-                    "fn $1($2: f64) -> f64 { $3 }",
-                ),
-                Some(Vec::new()),
-            ])
-        },
-    },
-    Rule {
-        typed: "let row = x.row(0);",
-        fixed: "let row = x.row(0).to_owned();",
-        advice: "借来的东西不能留给下一个单元格。请加上 `.to_owned()` 复制一份，或者把整个单元格的代码放进一对 `{ }`。",
-        find: |f| {
-            f.says("can(?:not|'t) be persisted")?;
-            let value = f
-                .code
-                .rest_of_expression(f.code.find(&(f.span.end..f.line().end), "=")?[0].end);
-            let lent = value.start + usize::from(f.code[&value].starts_with('&'))..value.end;
-            let is_plain = f.code.operand_before(lent.end) == Some(lent.clone());
-            any([
-                is_plain.then(|| edit(value, format!("{}.to_owned()", &f.code[&lent]))),
-                Some(Vec::new()),
-            ])
-        },
+        typed: "let labels = &y;",
+        fixed: "",
+        advice: "借来的东西和闭包不能留给下一个单元格。请用 `.clone()` 复制一份，或者把整个单元格的代码放进一对 `{ }`。",
+        find: |f| advice_only(f.says("can(?:not|'t) be persisted").is_some()),
     },
     Rule {
         typed: "let a = Vec::new();",
@@ -201,11 +181,13 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn changed_input(f: &Fault) -> Proposals {
-    let assigned = f
+    let is_assigned = f
         .says("expected due to this parameter type")
         .and(f.mismatch("&ArrayBase", "ArrayBase"));
-    let name = match assigned {
-        Some(()) => f.code[&f.code.operand_before(f.before().len().checked_sub(1)?)?].to_owned(),
+    let assigned =
+        is_assigned.and_then(|()| f.code.operand_before(f.before().strip_suffix('=')?.len()));
+    let name = match &assigned {
+        Some(name) => f.code[name].to_owned(),
         None => f
             .capture(r"`\*?(\w+)[^`]*`.*behind a `&` reference")?
             .remove(1),
@@ -217,12 +199,9 @@ fn changed_input(f: &Fault) -> Proposals {
         f.code.indentation(first)
     );
     // Inside a loop, a new variable would last for one round only.
-    let is_outermost = assigned.is_some() && f.code.opening(f.span.start) == Some(body);
-    let start = f.before().len().saturating_sub(1);
-    let renamed = f
-        .code
-        .operand_before(start)
-        .filter(|_| is_outermost)
-        .map(|name| insert(name.start, "let "));
-    any([renamed, Some(insert(first, copy))])
+    let outermost = assigned.filter(|name| f.code.opening(name.start) == Some(body));
+    any([
+        outermost.map(|name| insert(name.start, "let ")),
+        Some(insert(first, copy)),
+    ])
 }

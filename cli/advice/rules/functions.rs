@@ -19,7 +19,7 @@ pub const RULES: &[Rule] = &[
             });
             let last = f
                 .mismatch("", r"\(\)")
-                .filter(|()| f.text().ends_with('}'))
+                .filter(|()| f.text().ends_with('}') && !is_loop(f))
                 .and_then(|()| f.code.replace(&f.span, r";(\s*\})\z", "$1"));
             any([
                 all,
@@ -99,10 +99,7 @@ pub const RULES: &[Rule] = &[
             ends.retain(|end| !f.code.after(end + 1).starts_with(['?', '-', '{']));
             ends.sort_by_key(|end| (end + 1).abs_diff(f.span.end));
             // If no call here is the one, the `Result` was stored by an earlier cell.
-            let stored = f
-                .code
-                .operand_before(f.span.start.saturating_sub(1))
-                .filter(|_| f.before().ends_with('.'));
+            let stored = f.receiver();
             let stored = insert(stored.map_or(f.span.end, |name| name.end), suffix);
             any(ends
                 .iter()
@@ -148,7 +145,30 @@ pub const RULES: &[Rule] = &[
         find: |f| advice_only(f.says("E0618").is_some() && !f.text().contains(['(', '.', '['])),
     },
     Rule {
-        typed: "gradient(&x, &y, &theta)",
+        typed: "fit(&x)?",
+        fixed: "",
+        advice: "这个函数要的是整份数据（`Dataset`），不是矩阵。请传入 `&data`，或者先用 `Dataset::new(特征, 标签)?` 建一份。",
+        find: |f| advice_only(f.says("expected `&Dataset`, found `&?Array").is_some()),
+    },
+    Rule {
+        typed: "accuracy(&study_hours(), &fit(&study_hours())?)?",
+        fixed: "accuracy(&study_hours(), &fit(&study_hours())?.theta)?",
+        advice: "训练的结果（`Fit`）不只是参数。参数在它的 `.theta` 里。",
+        find: |f| {
+            f.says("found `&?Fit`|type `Fit`|struct `Fit`")?;
+            let value = f.receiver();
+            let end = value
+                .or_else(|| {
+                    f.code
+                        .operand_before(f.span.start)
+                        .filter(|_| f.text().starts_with('['))
+                })
+                .map_or(f.span.end, |value| value.end);
+            one(insert(end, ".theta"))
+        },
+    },
+    Rule {
+        typed: "sigmoid(z, p)",
         fixed: "",
         advice: "参数的个数不对。把光标放在函数名上按 Shift + Tab，可以看到它要哪些输入。",
         find: |f| advice_only(f.says("E0061").is_some()),
@@ -160,9 +180,7 @@ fn no_result(f: &Fault) -> Proposals {
     let is_missing = f.says(
         "implicitly returns `\\(\\)`|`for` loops evaluate to unit|`while` loops evaluate to unit",
     );
-    is_missing.or(f
-        .mismatch("", r"\(\)")
-        .filter(|()| f.text().starts_with("for ") || f.text().starts_with("while ")))?;
+    is_missing.or(f.mismatch("", r"\(\)").filter(|()| is_loop(f)))?;
     let body = f
         .function_body()
         .or_else(|| Some(f.span.end + f.code.bare[f.span.end..].find('{')?))?;
@@ -189,4 +207,8 @@ fn no_result(f: &Fault) -> Proposals {
         name.map(|name| edit(last..last, format!("{NEW_LINE}{indent}{name}"))),
         Some(Vec::new()),
     ])
+}
+
+fn is_loop(f: &Fault) -> bool {
+    f.text().starts_with("for ") || f.text().starts_with("while ")
 }

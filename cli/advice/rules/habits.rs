@@ -2,7 +2,7 @@
 
 use super::rule::Habit;
 use super::{numpy, python};
-use crate::advice::code::{Code, Edits, edit, insert};
+use crate::advice::code::{Code, Edits, Span, edit, insert};
 
 pub const HABITS: &[Habit] = &[
     Habit {
@@ -32,7 +32,7 @@ pub const HABITS: &[Habit] = &[
     Habit {
         typed: "let a = (1.0 + z;",
         fixed: "let a = (1.0 + z);",
-        advice: "括号没有配对。请数一数左括号和右括号，再确认补上或去掉的位置合你的意。",
+        advice: "括号没有配对。请数一数这里的左括号和右括号。",
         find: unbalanced,
     },
     Habit {
@@ -54,21 +54,33 @@ pub const HABITS: &[Habit] = &[
         fixed: "fn f(t: f64) -> f64 { t * t }",
         advice: "`todo!()` 只是占位用的，写上自己的代码以后要把它删掉。",
         find: |c| {
-            let stays = |found: &Vec<_>| {
-                let span: &std::ops::Range<usize> = &found[0];
-                let follows_value = !c
-                    .before(span.start)
-                    .ends_with(['{', '}', ';', '=', '(', ',', '>', '|', '+', '-', '*', '/']);
-                let precedes_code = c
-                    .after(span.end)
-                    .starts_with(|c: char| c.is_alphanumeric() || "(-".contains(c));
-                precedes_code || follows_value && !c.before(span.start).ends_with("return")
+            let is_beside_code = |span: &Span| {
+                let (before, after) = (c.before(span.start), c.after(span.end));
+                let follows_value = before
+                    .ends_with(|c: char| c.is_alphanumeric() || ")]".contains(c))
+                    && !before.ends_with("return");
+                follows_value
+                    || after.starts_with(|c: char| c.is_alphanumeric() || "(-".contains(c))
             };
-            let found = c
-                .matches(&c.all(), r"todo!\(\) *")
-                .into_iter()
-                .find(stays)?;
-            Some(edit(found[0].clone(), ""))
+            let mut places = c.matches(&c.all(), r"todo!\(\) *").into_iter().flatten();
+            Some(edit(places.find(is_beside_code)?, ""))
+        },
+    },
+    Habit {
+        typed: "let mut fn = 0.0; fn += 1.0;",
+        fixed: "let mut fn_ = 0.0; fn_ += 1.0;",
+        advice: "`fn`、`type`、`true`、`loop` 这些词是 Rust 自己要用的，不能当变量名。请换一个名字。",
+        find: |c| {
+            let name = c.find(&c.all(), r"\blet +(?:mut +)?(fn|type|true|false|loop|match|ref|mod|in|as|box|final|move|use) *[=:]")?.pop()?;
+            let uses = c.matches(
+                &(name.start..c.text.len()),
+                &format!(r"\b({}) *[^\w ]", &c[&name]),
+            );
+            Some(
+                uses.iter()
+                    .flat_map(|found| insert(found[1].end, "_"))
+                    .collect(),
+            )
         },
     },
     Habit {
@@ -158,6 +170,31 @@ pub const HABITS: &[Habit] = &[
         advice: "Rust 没有 `++`，加一写成 `+= 1`。",
         find: |c| c.replace(&c.all(), r"([\w\]])\+\+", "$1 += 1"),
     },
+    Habit {
+        typed: "let f = |t: f64| t * t;",
+        fixed: "fn f(t: f64) -> f64 { t * t }",
+        advice: "竖线写的小函数（闭包）不能留给下一个单元格。请改用 `fn`，或者把整个单元格的代码放进一对 `{ }`。",
+        find: stored_closure,
+    },
+    Habit {
+        typed: "let row = x.row(0);",
+        fixed: "let row = x.row(0).to_owned();",
+        advice: "一行、一列或一段只是借来的视图，不能留给下一个单元格。请加上 `.to_owned()` 复制一份。",
+        find: |c| {
+            let views = c.matches(
+                &c.all(),
+                r"\blet +(?:mut +)?\w+ *= *\w+\.(?:row|column|slice|t)(\()",
+            );
+            let mut ends = views
+                .iter()
+                .filter(|view| c.opening(view[0].start).is_none())
+                .filter_map(|view| c.closing(view[1].end));
+            Some(insert(
+                ends.find(|end| c.after(end + 1).starts_with(';'))? + 1,
+                ".to_owned()",
+            ))
+        },
+    },
 ];
 
 fn full_width(code: &Code) -> Option<Edits> {
@@ -184,28 +221,30 @@ fn unbalanced(code: &Code) -> Option<Edits> {
         "[" => "]",
         _ => "}",
     };
+    // Among several operators, only the reader knows where the bracket belongs.
+    let if_certain = |terms: Span, edits: Edits| match code.signs(&terms, "+-*/").len() {
+        0 | 1 => edits,
+        _ => insert(terms.start, ""),
+    };
     let close = |open: usize| {
         if closer(open) == "}" {
             return close_brace(code);
         }
-        let line = code.line(open);
-        let end = code.bare[open..line.end]
-            .trim_end_matches([';', '{', ' '])
-            .len();
-        insert(open + end, closer(open))
+        let end = open
+            + code.bare[open..code.line(open).end]
+                .trim_end_matches([';', '{', ' '])
+                .len();
+        if_certain(open + 1..end, insert(end, closer(open)))
     };
-    let mut open = Vec::new();
+    let mut open: Vec<usize> = Vec::new();
     for (at, sign) in code.bare.match_indices(['(', '[', '{', ')', ']', '}']) {
+        let closes_outer = open.iter().any(|&outer| closer(outer) == sign);
         match open.last() {
             _ if "([{".contains(sign) => open.push(at),
-            Some(&last) if closer(last) == sign => drop(open.pop()),
-            Some(&last)
-                if open.iter().any(|&outer| closer(outer) == sign) && closer(last) != "}" =>
-            {
-                return Some(close(last));
-            }
+            Some(&last) if closer(last) == sign => _ = open.pop(),
+            Some(&last) if closer(last) != "}" && closes_outer => return Some(close(last)),
             Some(&last) if closer(last) != "}" => return Some(edit(at..at + 1, closer(last))),
-            _ => return Some(edit(at..at + 1, "")),
+            _ => return Some(if_certain(code.line(at).start..at, edit(at..at + 1, ""))),
         }
     }
     open.pop().map(close)
@@ -222,4 +261,28 @@ fn close_brace(code: &Code) -> Edits {
         (!is_closed).then(|| python::closing_brace(code, head[0].start, end))
     });
     unclosed.unwrap_or_else(|| insert(code.bare.trim_end().len(), " }"))
+}
+
+/// A closure that a `let` outside all braces would have evcxr keep.
+fn stored_closure(code: &Code) -> Option<Edits> {
+    let closures = code.matches(&code.all(), r"\blet +(\w+) *= *\|([^|\n]*)\| *");
+    let found = closures
+        .iter()
+        .find(|found| code.opening(found[0].start).is_none())?;
+    let body = code.rest_of_expression(found[0].end);
+    if code[&body].starts_with('{')
+        || code[&body].starts_with("->")
+        || !code.after(body.end).starts_with(';')
+    {
+        return Some(insert(found[0].start, ""));
+    }
+    let function = format!(
+        "{} -> f64 {{ {} }}",
+        python::signature(&code[&found[1]], &code[&found[2]]),
+        &code[&body]
+    );
+    Some(edit(
+        found[0].start..code.bare.len() - code.after(body.end).len() + 1,
+        function,
+    ))
 }

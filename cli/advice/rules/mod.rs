@@ -10,6 +10,7 @@ mod habits;
 mod names;
 mod numbers;
 mod numpy;
+mod printing;
 mod python;
 mod rule;
 mod syntax;
@@ -19,12 +20,14 @@ pub use habits::HABITS;
 /// In the order in which they are tried.
 pub fn rules() -> impl Iterator<Item = &'static rule::Rule> {
     let tables = [
+        printing::RULES,
         syntax::RULES,
         names::RULES,
         arrays::RULES,
         borrowing::RULES,
         functions::RULES,
         numbers::RULES,
+        syntax::LAST_RESORT,
     ];
     tables.into_iter().flatten()
 }

@@ -101,6 +101,25 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        typed: "y.mapv(exp)",
+        fixed: "y.mapv(f64::exp)",
+        advice: "数学函数单独用时要写全名，如 `f64::exp`。",
+        find: |f| {
+            f.says(NO_VALUE)
+                .filter(|()| f.before().ends_with("mapv("))?;
+            one(f.replaced(format!("f64::{}", numpy::method(f.text())?)))
+        },
+    },
+    Rule {
+        typed: "z * pi",
+        fixed: "z * std::f64::consts::PI",
+        advice: "圆周率的全名是 `std::f64::consts::PI`。",
+        find: |f| {
+            f.says("cannot find value `(?:pi|PI)`")
+                .and(one(f.replaced("std::f64::consts::PI")))
+        },
+    },
+    Rule {
         typed: "e.powf(-z)",
         fixed: "(-z).exp()",
         advice: "Rust 里没有叫 `e` 的常数。e 的 t 次方写成 `t.exp()`。",
@@ -133,7 +152,7 @@ pub const RULES: &[Rule] = &[
         find: |f| {
             f.says("E0061").filter(|()| f.text() == "exp")?;
             let (arguments, end) = f.code.arguments(f.span.end)?;
-            let start = f.code.operand_before(f.span.start - 1)?.start;
+            let start = f.receiver()?.start;
             one(edit(
                 start..end,
                 f.code.method_call(arguments.first()?, "exp", ""),
@@ -161,8 +180,19 @@ pub const RULES: &[Rule] = &[
         fixed: "y.len()",
         advice: "`{}` 是一个方法，调用时后面要带一对括号。",
         find: |f| {
-            let is_method = f.says("attempted to take value of method|E0610").is_some();
+            let is_method = f
+                .says("attempted to take value of method|E0610|E0616")
+                .is_some();
             is_method.then(|| vec![insert(f.span.end, "()")])
+        },
+    },
+    Rule {
+        typed: "fit(&study_hours())?.theta()",
+        fixed: "fit(&study_hours())?.theta",
+        advice: "`{}` 是结果里存着的一项，不是方法，后面不带括号。",
+        find: |f| {
+            f.says("field, not a method")
+                .and(one(edit(f.span.end..f.code.arguments(f.span.end)?.1, "")))
         },
     },
     Rule {
@@ -172,7 +202,7 @@ pub const RULES: &[Rule] = &[
         find: |f| {
             f.says("no method named")
                 .filter(|()| f.after().starts_with("()"))?;
-            let value = f.code.operand_before(f.span.start.checked_sub(1)?)?;
+            let value = f.receiver()?;
             let (name, end) = (f.text(), f.code.arguments(f.span.end)?.1);
             let call = format!("{name}({})", &f.code[&f.code.unwrapped(&value)]);
             let each = f
@@ -214,17 +244,11 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
-        typed: "fn f(t: f64) -> f64 { t * z }",
-        fixed: "",
-        advice: "这个函数里没有 `{}`，而外面的同名变量它是看不到的。请对照函数第一行里输入的名字；中间结果要先用 `let` 算出来。",
-        find: |f| advice_only(f.says("E0434").is_some()),
-    },
-    Rule {
         typed: "for i in 0..3 { let last = i; } last",
         fixed: "",
         advice: "`{}` 是在花括号里面定义的，出了花括号就不存在了。请在花括号前面用 `let mut` 定义它，里面只赋值，不写 `let`。",
         find: |f| {
-            f.says(NO_VALUE)?;
+            f.says("cannot find value|E0434")?;
             let earlier = f.function_body().unwrap_or(0)..f.span.start;
             let found = f.code.matches(
                 &earlier,
@@ -239,6 +263,26 @@ pub const RULES: &[Rule] = &[
                     .is_some_and(|end| end < f.span.start)
             }))
         },
+    },
+    Rule {
+        typed: "theta0 + theta1",
+        fixed: "theta[0] + theta[1]",
+        advice: "向量的分量要用方括号取出，如 `theta[0]`。",
+        find: |f| {
+            f.says(NO_VALUE)?;
+            let name = f.code.find(&f.span, r"^([a-z]+)_?\d$")?.pop()?;
+            let is_vector = f.function_body().is_some_and(|body| {
+                f.code.bare[..body].contains(&format!("{}: &Array1", &f.code[&name]))
+            });
+            let indexed = f.code.replace(&f.span, r"([a-z]+)_?(\d)", "$1[$2]")?;
+            (is_vector || &f.code[&name] == "theta").then(|| vec![indexed])
+        },
+    },
+    Rule {
+        typed: "fn f(t: f64) -> f64 { t * z }",
+        fixed: "",
+        advice: "这个函数里没有 `{}`，而外面的同名变量它是看不到的。请对照函数第一行里输入的名字；中间结果要先用 `let` 算出来。",
+        find: |f| advice_only(f.says("E0434").is_some()),
     },
     Rule {
         typed: "sigmod(z)",

@@ -2,7 +2,7 @@
 
 use super::rule::Rule;
 use crate::advice::code::{Code, Edits, Span, edit, insert};
-use crate::advice::fault::{Fault, Proposals, any, one};
+use crate::advice::fault::{Fault, Proposals, advice_only, any, one};
 
 const INTEGER: &str = r"&?(?:\{integer\}|integer|i32|i64|u32|usize)";
 const DECIMAL: &str = r"&?(?:f64|\{float\}|floating-point number|ArrayBase)";
@@ -32,7 +32,7 @@ pub const RULES: &[Rule] = &[
         advice: "Rust 还不知道这个数是哪种小数。请写明类型：`f64::ln(2.0)`，或者 `let t: f64 = 2.0;`。",
         find: |f| {
             f.says("E0689")?;
-            let value = f.code.operand_before(f.span.start.checked_sub(1)?)?;
+            let value = f.receiver()?;
             let (arguments, end) = f.code.arguments(f.span.end)?;
             let inner = &f.code[&f.code.unwrapped(&value)];
             let all = Vec::from_iter(
@@ -69,22 +69,7 @@ pub const RULES: &[Rule] = &[
         typed: "let a: f64 = z > 0.0;",
         fixed: "let a: f64 = if z > 0.0 { 1.0 } else { 0.0 };",
         advice: "比较得到的是真或假，不能当数用。请写成 `if 条件 { 1.0 } else { 0.0 }`。",
-        find: |f| {
-            let number = |span: &Span| {
-                format!(
-                    "if {} {{ 1.0 }} else {{ 0.0 }}",
-                    &f.code[&f.code.unwrapped(span)]
-                )
-            };
-            if f.mismatch("f64", "bool").is_some() {
-                return one(f.replaced(number(&f.span)));
-            } else if f.says("casting `bool` as `f64`").is_some() {
-                return one(f.replaced(number(&f.code.operand_after(f.span.start)?)));
-            }
-            f.says(r"no implementation for `.*= bool`")?;
-            let test = f.code.rest_of_expression(f.span.end);
-            one(edit(test.clone(), number(&test)))
-        },
+        find: truth_as_number,
     },
     Rule {
         typed: "if z { println!(\"是\"); }",
@@ -93,6 +78,19 @@ pub const RULES: &[Rule] = &[
         find: |f| {
             f.mismatch("bool", "f64")
                 .and(one(insert(f.span.end, " != 0.0")))
+        },
+    },
+    Rule {
+        typed: "for t in 0.0..1.0 { println!(\"{t}\"); }",
+        fixed: "",
+        advice: "`for` 的范围只能是整数。要一排等距的小数，请写 `for t in Array1::linspace(0.0, 1.0, 11)`，最后一个数是点的个数。",
+        find: |f| {
+            advice_only(
+                f.says(
+                    r"`(?:f64|\{float\}): Step`|Range\w*<(?:f64|\{float\})>` is not an iterator",
+                )
+                .is_some(),
+            )
         },
     },
     Rule {
@@ -111,7 +109,7 @@ pub const RULES: &[Rule] = &[
         find: |f| {
             let is_index = f
                 .says(
-                    r"`(?:f64|i32|\{float\}): NdIndex|cannot be indexed by `(?:f64|i32|\{float\})`",
+                    r"`(?:f64|i32|\{float\}): (?:NdIndex|ShapeBuilder|IntoDimension)|cannot be indexed by `(?:f64|i32|\{float\})`",
                 )
                 .or(f.mismatch("usize|integer", "f64|i32|floating"));
             let literal = f.text().strip_suffix(".0").map(|whole| f.replaced(whole));
@@ -160,10 +158,19 @@ fn bare_integers(f: &Fault) -> Proposals {
         )
     });
     let mut proposals = Vec::from_iter(defined);
-    proposals.extend([
-        Some(with_points(f.code, &f.line())),
-        part.map(|part| with_points(f.code, &part)),
-    ]);
+    // A whole argument may be meant as a count, so it changes only if the error is about it.
+    let mut line = with_points(f.code, &f.line());
+    line.retain(|(end, _)| {
+        let before = f.code.bare[..end.start]
+            .trim_end_matches(|c: char| c.is_ascii_digit() || " -".contains(c));
+        let is_argument = before.ends_with(',')
+            && f.code
+                .opening(end.start)
+                .is_some_and(|open| f.code.bare[open..].starts_with('('));
+        let mut places = f.error.labels.iter().map(|(span, _)| span).chain([&f.span]);
+        !is_argument || places.any(|span| span.end == end.start)
+    });
+    proposals.extend([Some(line), part.map(|part| with_points(f.code, &part))]);
     any(proposals
         .into_iter()
         .map(|edits| edits.filter(|edits: &Edits| !edits.is_empty())))
@@ -240,4 +247,30 @@ fn cast(code: &Code, span: &Span) -> Edits {
         .filter(|operand| !operand.is_empty())
         .flat_map(each)
         .collect()
+}
+
+fn truth_as_number(f: &Fault) -> Proposals {
+    let test = if f.mismatch("f64", "bool").is_some() {
+        f.span.clone()
+    } else if f.says("casting `bool` as `f64`").is_some() {
+        f.code.operand_after(f.span.start)?
+    } else if f
+        .says(r"no implementation for `.*(?:= |[-+*] )bool`")
+        .is_some()
+    {
+        f.code.rest_of_expression(f.span.end)
+    } else {
+        f.says(r"OwnedRepr<bool>|`bool: |`f64`.*`bool`")?;
+        let closure = f
+            .code
+            .matches(&(0..f.line().end), r"\|&?\w+\| *(?:\w+ *[<>=!])")
+            .pop()?;
+        f.code
+            .rest_of_expression(closure[0].start + f.code[&closure[0]].rfind('|')? + 1)
+    };
+    let number = format!(
+        "if {} {{ 1.0 }} else {{ 0.0 }}",
+        &f.code[&f.code.unwrapped(&test)]
+    );
+    one(edit(test, number))
 }

@@ -14,17 +14,8 @@ pub fn single_quotes(code: &Code) -> Option<Edits> {
     Some(edit(found[1].clone(), format!("\"{}\"", &code[&found[2]])))
 }
 
-/// The types are those that the book's letters usually have.
 pub fn def(code: &Code) -> Option<Edits> {
     let found = code.find(&code.all(), r"\b(?:def|function) +(\w+) *\(([^)\n]*)\)")?;
-    let typed = |name: &str| match name.trim() {
-        name if name.contains(':') => name.replace("float", "f64"),
-        name => format!("{name}: f64"),
-    };
-    let inputs = code[&found[2]]
-        .split(',')
-        .filter(|name| !name.trim().is_empty());
-    let inputs = Vec::from_iter(inputs.map(typed)).join(", ");
     let result = if code.after(found[0].end).starts_with("->") {
         ""
     } else {
@@ -32,8 +23,21 @@ pub fn def(code: &Code) -> Option<Edits> {
     };
     Some(edit(
         found[0].clone(),
-        format!("fn {}({inputs}){result}", &code[&found[1]]),
+        signature(&code[&found[1]], &code[&found[2]]) + result,
     ))
+}
+
+/// An input without a type is taken for a number. If it is none, the line will not be shown.
+pub fn signature(name: &str, inputs: &str) -> String {
+    let typed = |input: &str| match input.trim() {
+        input if input.contains(':') => input.replace("float", "f64"),
+        input => format!("{input}: f64"),
+    };
+    let inputs = inputs.split(',').filter(|input| !input.trim().is_empty());
+    format!(
+        "fn {name}({})",
+        Vec::from_iter(inputs.map(typed)).join(", ")
+    )
 }
 
 /// Turns a colon and the lines indented under it into braces.
@@ -184,32 +188,4 @@ pub fn conditional(code: &Code) -> Option<Edits> {
             code.rest_of_expression(found[0].end - 1),
         )
     })
-}
-
-/// `print(a, b)` as a `println!`, given the span of the name.
-pub fn print(code: &Code, name: &Span) -> Option<Edits> {
-    let (arguments, end) = code.arguments(name.end)?;
-    let texts = Vec::from_iter(arguments.iter().map(|span| &code[span]));
-    let inside = match texts[..] {
-        [first, ..] if first.starts_with('"') && (first.contains('{') || texts.len() == 1) => {
-            texts.join(", ")
-        }
-        _ => {
-            let (mut template, mut values) = (Vec::new(), String::new());
-            for text in texts {
-                match text
-                    .strip_prefix('"')
-                    .and_then(|text| text.strip_suffix('"'))
-                {
-                    Some(words) => template.push(words),
-                    None => {
-                        template.push("{}");
-                        values += &format!(", {text}");
-                    }
-                }
-            }
-            format!("\"{}\"{values}", template.join(" "))
-        }
-    };
-    Some(edit(name.start..end, format!("println!({inside})")))
 }

@@ -1,7 +1,7 @@
 //! Code that the compiler cannot read, or reads as something else.
 
+use super::numpy;
 use super::rule::Rule;
-use super::{numpy, python};
 use crate::advice::code::{edit, insert};
 use crate::advice::fault::{Fault, Proposals, advice_only, any, one};
 
@@ -13,31 +13,15 @@ pub const RULES: &[Rule] = &[
         find: |f| one(numpy::power(f.code, &f.code.find(&f.line(), r"\^")?[0])?),
     },
     Rule {
-        typed: "println(\"{z}\");",
-        fixed: "println!(\"{z}\");",
-        advice: "`println!`、`array!`、`assert!` 这些名字后面都有一个感叹号。",
+        typed: "let a = array[1.0, 2.0];",
+        fixed: "let a = array![1.0, 2.0];",
+        advice: "`array!`、`assert!`、`format!` 这些名字后面都有一个感叹号。",
         find: |f| {
             let name = f.code.find(
                 &f.line(),
-                r#"\b(?:array|vec|s)(\[)|\b(?:assert|assert_eq|todo|format)(\()|\bprintln(\(")"#,
+                r"\b(?:array|vec|s)(\[)|\b(?:assert|assert_eq|todo|format)(\()",
             )?;
-            one(insert(
-                name[1..].iter().map(|bracket| bracket.start).max()?,
-                "!",
-            ))
-        },
-    },
-    Rule {
-        typed: "print(\"z 是\", z);",
-        fixed: "println!(\"z 是 {}\", z);",
-        advice: "打印用 `println!`：先写一段带双引号的文字，其中每个 `{ }` 会依次换成后面的值。",
-        find: |f| {
-            f.says("found macro `print|format argument must be|argument never used|unknown prefix|prefix `f` is unknown")?;
-            let name = f.code.find(&f.line(), r"\bprint(?:ln)?!?")?.remove(0);
-            any([
-                f.on_line(r#"\bprint(?:ln)?!?\(f""#, "println!(\""),
-                python::print(f.code, &name),
-            ])
+            one(insert(name[1].start.max(name[2].start), "!"))
         },
     },
     Rule {
@@ -45,6 +29,63 @@ pub const RULES: &[Rule] = &[
         fixed: "let a = 1.0;\nlet b = 2.0;",
         advice: "这一行的末尾少了分号。除了最后用作结果的那个式子，每一句都以 `;` 结束。",
         find: missing_semicolon,
+    },
+    Rule {
+        typed: "for i in 0...3 { println!(\"{i}\"); }",
+        fixed: "for i in 0..3 { println!(\"{i}\"); }",
+        advice: "范围写成两个点，外面不加方括号：`0..n` 是从 0 到 n − 1。",
+        find: |f| {
+            any([
+                f.on_line(r"( in \w+)\.\.\.", "$1.."),
+                f.on_line(r" in \[(\w+\.\.[^\]]*)\]", " in $1"),
+                f.on_line(r" in \((\w+), *([^,{]*)\) *\{", " in $1..$2 {"),
+            ])
+        },
+    },
+    Rule {
+        typed: "let a = 1.0, b = 2.0;",
+        fixed: "let a = 1.0; let b = 2.0;",
+        advice: "一个 `let` 只定义一个变量，请分开写。",
+        find: |f| {
+            f.says("^: (?:expected|unexpected).*`,`")?;
+            let line = f.line();
+            let keyword = if f.code[&line].starts_with("let mut") {
+                "let mut"
+            } else {
+                "let"
+            };
+            let pair = f.on_line(
+                r"^(?:let (?:mut )?)?(\w+), *(\w+) *= *([^,;]+), *([^,;]+);?",
+                &format!("{keyword} $1 = $3; {keyword} $2 = $4;"),
+            );
+            any([
+                pair,
+                f.code.replace(
+                    &(f.span.start..line.end.max(f.span.start)),
+                    r"^, *(?:mut )?(\w+ *[=:])",
+                    &format!("; {keyword} $1"),
+                ),
+            ])
+        },
+    },
+    Rule {
+        typed: "let a = z => p;",
+        fixed: "let a = z >= p;",
+        advice: "“大于等于”写成 `>=`，“小于等于”写成 `<=`，等号在后面。",
+        find: |f| {
+            any([
+                f.on_line(" =>", " >="),
+                f.on_line(" =<", " <="),
+                f.on_line("≥", ">="),
+                f.on_line("≤", "<="),
+            ])
+        },
+    },
+    Rule {
+        typed: "&y .* &h",
+        fixed: "&y * &h",
+        advice: "对应元素的运算直接写 `*`、`/`，前面不加点。",
+        find: |f| one(f.on_line(r"([^\d.])\.([*/])", "$1$2")?),
     },
     Rule {
         typed: "float a = 1.0;",
@@ -153,6 +194,13 @@ pub const RULES: &[Rule] = &[
         find: |f| advice_only(f.says("unterminated double quote").is_some()),
     },
 ];
+
+pub const LAST_RESORT: &[Rule] = &[Rule {
+    typed: "let a = z <> p;",
+    fixed: "let a = z != p;",
+    advice: "本书不认识这个错误，不过编译器给出了改法，照着改能通过编译。请确认它是你想要的意思。",
+    find: |f| one(f.error.sure_fix.clone()?),
+}];
 
 fn missing_semicolon(f: &Fault) -> Proposals {
     let suggested = f

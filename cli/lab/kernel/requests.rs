@@ -24,8 +24,13 @@ pub fn serve(relay: &mut Relay, cells: &mut Cells) -> Result<Infallible> {
             };
         };
         relay.set_state(&request, "busy");
-        let served = answer(relay, cells, &request);
+        let mut aborted = Vec::new();
+        let served = match request.kind() {
+            "execute_request" => execute(relay, cells, &request, &mut aborted),
+            _ => answer(relay, cells, &request),
+        };
         relay.set_state(&request, "idle");
+        relay.abort(aborted);
         served?;
     }
 }
@@ -33,7 +38,6 @@ pub fn serve(relay: &mut Relay, cells: &mut Cells) -> Result<Infallible> {
 fn answer(relay: &mut Relay, cells: &mut Cells, request: &Message) -> Result<()> {
     let (kind, content) = (request.kind(), &request.content);
     let reply = match kind {
-        "execute_request" => return execute(relay, cells, request),
         "kernel_info_request" => relay.kernel_info.clone(),
         "inspect_request" if let Some(reply) = inspect(cells, content) => reply,
         "inspect_request" | "complete_request" | "is_complete_request" => {
@@ -52,7 +56,13 @@ fn answer(relay: &mut Relay, cells: &mut Cells, request: &Message) -> Result<()>
     Ok(())
 }
 
-fn execute(relay: &mut Relay, cells: &mut Cells, request: &Message) -> Result<()> {
+/// If the cell fails, those queued behind it go to `aborted`.
+fn execute(
+    relay: &mut Relay,
+    cells: &mut Cells,
+    request: &Message,
+    aborted: &mut Vec<Message>,
+) -> Result<()> {
     let source = request.content["code"].as_str().unwrap_or_default();
     cells.count += 1;
     relay.cell = Some(request.clone());
@@ -75,14 +85,10 @@ fn execute(relay: &mut Relay, cells: &mut Cells, request: &Message) -> Result<()
     reply["execution_count"] = cells.count.into();
     (relay.cell, relay.stopped) = (None, None);
     // Before the reply, so that no cell which the reader runs on seeing it is taken for a queued one.
-    let aborts = report.is_some() && request.content["stop_on_error"] != false;
-    let queued = if aborts {
-        relay.take_queued_cells()
-    } else {
-        Vec::new()
-    };
+    if report.is_some() && request.content["stop_on_error"] != false {
+        *aborted = relay.take_queued_cells();
+    }
     relay.send(Channel::Shell, &request.reply(reply));
-    relay.abort(queued);
     end
 }
 
