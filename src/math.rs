@@ -17,11 +17,8 @@ pub fn sigmoid(z: f64) -> f64 {
     // For a very negative z, e⁻ᶻ would overflow. There the top and the bottom are both multiplied
     // by eᶻ, which gives eᶻ / (eᶻ + 1). Either way, the only power needed is e^(−|z|).
     let power = exp(-z.abs());
-    if z >= 0.0 {
-        1.0 / (1.0 + power)
-    } else {
-        power / (power + 1.0)
-    }
+    let top = if z >= 0.0 { 1.0 } else { power };
+    top / (1.0 + power)
 }
 
 /// ln(p / (1 − p)), the log-odds: the inverse of [`sigmoid`] (chapter 1).

@@ -120,6 +120,7 @@ fn explain_panic(code: &Code, generated: &str, text: &str, report: &mut Report) 
     }
     let is_assertion = innermost.starts_with("assert");
     report.say(&match panic_hint(message).filter(|_| !is_assertion) {
+        _ if is_assertion && innermost.contains("==") && regex(r"\d\.\d").is_match(innermost) => "断言不成立。小数有舍入误差，很少恰好相等：请比较差的绝对值，如 `(a - b).abs() < 0.01`。".to_owned(),
         _ if is_assertion => "断言不成立。如果你改过前面的数或公式，这只说明结果和书上不同了；改回去，或者删掉这个断言。".to_owned(),
         _ if message.starts_with("not yet implemented") => "运行到了 todo!()，请把它换成你的代码。".to_owned(),
         Some(hint) => format!("{hint}。"),

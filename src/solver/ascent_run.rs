@@ -1,14 +1,14 @@
-//! The bookkeeping around steps of a given size: ℓ and ∇ℓ at each θ, and the verdict at the end.
+//! The bookkeeping around steps of a given size: ℓ and ∇ℓ at each θ, and the conclusion at the end.
 
 use ndarray::Array1;
 
+use super::conclusion::{Conclusion, judge_once};
 use super::formulas::{Formulas, checked_sums};
 use super::outcome::{Fit, History, Status};
 use super::pass::Sums;
 use super::recorder::{Recorder, Separation};
 use super::scaled_objective::ScaledObjective;
 use super::scaled_rows::Scaling;
-use super::verdict::{Verdict, judge_once};
 use crate::Result;
 use crate::dataset::Dataset;
 
@@ -105,13 +105,13 @@ impl<'a> AscentRun<'a> {
 
     fn has_converged(&self) -> bool {
         let history = &self.recorder.history;
-        // A verdict needs a Hessian, which is not worth computing while ℓ is still changing.
+        // A conclusion needs a Hessian, which is not worth computing while ℓ is still changing.
         let last_two = history.log_likelihoods.last_chunk();
         last_two.is_none_or(|[before, after]| (after / before - 1.0).abs() < 1e-8) && {
             let objective = ScaledObjective::new(self.formulas, self.data, 0.0);
             let theta = history.thetas.last().expect("the start is recorded");
             let position = objective.at(objective.coordinates(theta));
-            matches!(judge_once(&objective, &position), Verdict::Converged)
+            matches!(judge_once(&objective, &position), Conclusion::Converged)
         }
     }
 }

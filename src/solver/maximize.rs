@@ -1,12 +1,12 @@
-//! The production solver: Newton's method, with a verdict on any data that f64 can resolve.
+//! The production solver: Newton's method, with a conclusion for any data that f64 can resolve.
 
+use super::conclusion::{Conclusion, judge};
 use super::formulas::Formulas;
 use super::outcome::Fit;
 use super::quasi_newton::{Shortcut, shortcut};
 use super::recorder::Recorder;
 use super::requirements::{ensure_independent, ensure_two_classes};
 use super::scaled_objective::{Position, ScaledObjective};
-use super::verdict::{Verdict, judge};
 use crate::Result;
 use crate::dataset::Dataset;
 
@@ -18,16 +18,16 @@ pub(crate) fn maximize(formulas: &dyn Formulas, data: &Dataset, lambda: f64) -> 
     let (baseline, log_likelihood) = objective.baseline();
     recorder.record(objective.theta(&baseline), log_likelihood, 0.0);
     let Shortcut::Reached(mut start) = shortcut(&objective, &mut recorder) else {
-        return Ok(Verdict::Converged.conclude(recorder, lambda));
+        return Ok(Conclusion::Converged.into_fit(recorder, lambda));
     };
     if lambda == 0.0 {
         ensure_independent(&objective)?;
     }
-    // If rounding prevents a verdict, start again in coordinates that suit where it got stuck.
+    // If rounding prevents a conclusion, start again in coordinates that suit where it got stuck.
     for _ in 0..4 {
-        let (end, verdict) = newton_steps(&objective, start, &mut recorder);
-        if !matches!(verdict, Verdict::Undecided) {
-            return Ok(verdict.conclude(recorder, lambda));
+        let (end, conclusion) = newton_steps(&objective, start, &mut recorder);
+        if !matches!(conclusion, Conclusion::Undecided) {
+            return Ok(conclusion.into_fit(recorder, lambda));
         }
         match objective.rebased(&end.u) {
             Some(rebased) => objective = rebased,
@@ -35,21 +35,21 @@ pub(crate) fn maximize(formulas: &dyn Formulas, data: &Dataset, lambda: f64) -> 
         }
         start = objective.at(baseline.clone());
     }
-    let mut fit = Verdict::Undecided.conclude(recorder, lambda);
+    let mut fit = Conclusion::Undecided.into_fit(recorder, lambda);
     fit.explanation = "未收敛：f64 的精度不足以确认最优解。请检查数据里有没有大得离谱的数值，或者加大 L2 惩罚（λ）。".to_owned();
     Ok(fit)
 }
 
-/// The Newton decrement √(gᵀH⁻¹g) at which to ask for a verdict: the coefficients then have about
+/// The Newton decrement √(gᵀH⁻¹g) at which to ask for a conclusion: the coefficients then have about
 /// ten right digits. Six are promised, but one step doubles the digits, so the rest cost little.
 pub(super) const FINISHED: f64 = 1e-10;
 
-/// Takes Newton steps until there is a verdict, or rounding prevents one.
+/// Takes Newton steps until there is a conclusion, or rounding prevents one.
 pub(super) fn newton_steps(
     objective: &ScaledObjective,
     mut position: Position,
     recorder: &mut Recorder,
-) -> (Position, Verdict) {
+) -> (Position, Conclusion) {
     let mut stalls = 0;
     // The slowest case is a far outlier, which holds θ back until its weight h(1 − h) underflows to
     // 0. That happens at a score of 745, and each step adds at least 1 to its score.
@@ -60,8 +60,8 @@ pub(super) fn newton_steps(
             factor.norm(&position.gradient),
         );
         let Some(next) = objective.climb(&position, &step) else {
-            let verdict = judge(objective, &position, before, &step);
-            return (position, verdict);
+            let conclusion = judge(objective, &position, before, &step);
+            return (position, conclusion);
         };
         let next = stretch(objective, &position, next);
         let moved = ndarray::Zip::from(&position.u)
@@ -71,7 +71,7 @@ pub(super) fn newton_steps(
         record(recorder, objective, &position);
 
         // Near an optimum each step shrinks the decrement a hundredfold or more. One that is small
-        // but shrinks slowly points to separated data or to rounding, so ask for a verdict early.
+        // but shrinks slowly points to separated data or to rounding, so ask for a conclusion early.
         let after = factor.norm(&position.gradient);
         let unit = position.value.abs().min(1.0).sqrt();
         let creeping = after < 1e-5 * unit && after > 1e-2 * before;
@@ -82,7 +82,7 @@ pub(super) fn newton_steps(
                 after.max(if creeping { before } else { 0.0 }),
                 &step,
             ) {
-                Verdict::Undecided => stalls += usize::from(!moved || factor.inflation() > 1e6),
+                Conclusion::Undecided => stalls += usize::from(!moved || factor.inflation() > 1e6),
                 decided => return (position, decided),
             }
             if stalls > 10 {
@@ -90,7 +90,7 @@ pub(super) fn newton_steps(
             }
         }
     }
-    (position, Verdict::Undecided)
+    (position, Conclusion::Undecided)
 }
 
 /// Lengthens a step up to eight times while it still climbs.

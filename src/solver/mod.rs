@@ -1,8 +1,9 @@
-//! The machinery under the book's formulas: fast sums, linear algebra, and the verdict on a fit.
+//! The machinery under the book's formulas: fast sums, linear algebra, and the conclusion about a fit.
 //!
 //! It knows Xθ, Xᵀr and XᵀWX. What a row contributes to them is handed in by `objective.rs`.
 
 mod ascent_run;
+mod conclusion;
 mod elementary;
 mod factor;
 mod formulas;
@@ -18,7 +19,6 @@ mod scaled_objective;
 mod scaled_rows;
 mod standard_errors;
 mod tile;
-mod verdict;
 
 pub(crate) use ascent_run::AscentRun;
 pub(crate) use elementary::{exp, ln_1p};

@@ -1,7 +1,8 @@
-//! The bookkeeping around chapter 9's Newton steps: coordinates, safeguards and the verdict.
+//! The bookkeeping around chapter 9's Newton steps: coordinates, safeguards and the conclusion.
 
 use ndarray::Array1;
 
+use super::conclusion::{Conclusion, judge, judge_once};
 use super::factor::Factor;
 use super::formulas::{Formulas, checked_sums};
 use super::maximize::{FINISHED, newton_steps, record};
@@ -9,7 +10,6 @@ use super::outcome::Fit;
 use super::recorder::Recorder;
 use super::requirements::{ensure_independent, ensure_two_classes};
 use super::scaled_objective::{Position, ScaledObjective};
-use super::verdict::{Verdict, judge, judge_once};
 use crate::Result;
 use crate::dataset::Dataset;
 
@@ -66,7 +66,7 @@ impl<'a> NewtonRun<'a> {
         self.converged = decrement < FINISHED
             && matches!(
                 judge(&self.objective, &self.position, decrement, step),
-                Verdict::Converged
+                Conclusion::Converged
             );
         self.converged
     }
@@ -87,22 +87,22 @@ impl<'a> NewtonRun<'a> {
     }
 
     pub fn finish(self) -> Fit {
-        self.verdict().conclude(self.recorder, 0.0)
+        self.conclusion().into_fit(self.recorder, 0.0)
     }
 
-    fn verdict(&self) -> Verdict {
+    fn conclusion(&self) -> Conclusion {
         if self.converged {
-            return Verdict::Converged;
+            return Conclusion::Converged;
         }
         let objective = &self.objective;
-        let verdict = judge_once(objective, &self.position);
-        if !matches!(verdict, Verdict::Undecided) {
-            return verdict;
+        let conclusion = judge_once(objective, &self.position);
+        if !matches!(conclusion, Conclusion::Undecided) {
+            return conclusion;
         }
         // A few steps may not show whether there is a maximum at all, so let the full solver look.
         let start = objective.at(objective.baseline().0);
         match newton_steps(objective, start, &mut Recorder::new(objective.original)).1 {
-            Verdict::Converged => Verdict::Undecided,
+            Conclusion::Converged => Conclusion::Undecided,
             other => other,
         }
     }

@@ -6,10 +6,10 @@
 
 use ndarray::Array1;
 
+use super::conclusion::Bound;
 use super::factor::{Factor, SINGULAR};
 use super::recorder::Recorder;
 use super::scaled_objective::{Position, ScaledObjective};
-use super::verdict::Bound;
 
 /// Rows with less weight than this add next to nothing to the Hessian.
 const FLOOR: f64 = 1e-6;

@@ -2,11 +2,11 @@
 
 use ndarray::Array1;
 
+use super::conclusion::features_in;
 use super::factor::{Factor, SINGULAR};
 use super::outcome::quoted;
 use super::pass::Weights;
 use super::scaled_objective::ScaledObjective;
-use super::verdict::features_in;
 use crate::error::ensure;
 use crate::{Error, Result};
 

@@ -86,17 +86,17 @@ pub fn minibatch_ascent(
     ensure!(batch_size > 0, "每批至少要有一行，batch_size 却是 0。");
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut order: Vec<usize> = (0..data.n_rows()).collect();
-    let mut errors = Vec::new();
     let mut visited = 0;
     let mut theta = start.as_standard_layout().into_owned();
     let mut run = AscentRun::start(LOGISTIC, data, &theta)?;
     for _ in 0..epochs {
         rng.shuffle(&mut order);
-        for batch in order.chunks(batch_size) {
+        let batches = order.chunks(batch_size).map(|batch| {
             let alpha = step.at(visited as f64 / data.n_rows() as f64);
-            step_on_batch(data, batch, alpha, &mut theta, &mut errors);
             visited += batch.len();
-        }
+            (batch, alpha)
+        });
+        epoch(data, batches, &mut theta);
         run.record_epoch(&theta);
         if run.has_overflowed() {
             break;
@@ -105,30 +105,30 @@ pub fn minibatch_ascent(
     Ok(run.finish_epochs())
 }
 
-/// θ ← θ + α ∑(y − h)x over the rows in `batch`. `errors` is room to work in.
-fn step_on_batch(
+/// θ ← θ + α ∑(y − h)x for each batch of rows, with its α.
+fn epoch<'a>(
     data: &Dataset,
-    batch: &[usize],
-    alpha: f64,
+    batches: impl Iterator<Item = (&'a [usize], f64)>,
     theta: &mut Array1<f64>,
-    errors: &mut Vec<f64>,
 ) {
-    let Some([intercept, weights @ ..]) = theta.as_slice_mut() else {
-        unreachable!("θ is stored in order, and has an intercept");
-    };
-    for &i in batch {
-        let z = *intercept + data.features().row(i).dot(&aview1(weights));
-        errors.push(data.labels()[i] - sigmoid(z));
-    }
-    for (&i, error) in batch.iter().zip(errors.drain(..)) {
-        *intercept += alpha * error;
-        let x = data
-            .features()
-            .row(i)
-            .to_slice()
-            .expect("a row is stored in order");
-        for (weight, x) in weights.iter_mut().zip(x) {
-            *weight += alpha * error * x;
+    let mut intercept = theta[0];
+    let weights = &mut theta.as_slice_mut().expect("θ is stored in order")[1..];
+    let n = weights.len();
+    let features = data.features().as_slice().expect("so are the rows");
+    let x = |i: usize| &features[i * n..][..n];
+    let mut errors = Vec::new();
+    for (batch, alpha) in batches {
+        errors.resize(batch.len(), 0.0);
+        for (&i, error) in batch.iter().zip(&mut errors) {
+            let z = intercept + aview1(x(i)).dot(&aview1(weights));
+            *error = data.labels()[i] - sigmoid(z);
+        }
+        for (&i, error) in batch.iter().zip(&errors) {
+            intercept += alpha * error;
+            for (weight, x) in weights.iter_mut().zip(x(i)) {
+                *weight += alpha * error * x;
+            }
         }
     }
+    theta[0] = intercept;
 }

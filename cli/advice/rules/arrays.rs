@@ -229,6 +229,12 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        typed: "let a: Array1<f64> = array!([1.0, 2.0]);",
+        fixed: "let a: Array1<f64> = array![1.0, 2.0];",
+        advice: "`array!` 后面直接跟方括号。多套一层括号，得到的是只有一行的矩阵。",
+        find: |f| one(f.on_line(r"\barray!\((\[.*?\])\)", "array!$1")?),
+    },
+    Rule {
         typed: "let a: Array1<f64> = vec![1.0];",
         fixed: "let a: Array1<f64> = Array1::from(vec![1.0]);",
         advice: "列表（`Vec`）和向量（`Array1`）是两种类型。`Array1::from(列表)` 把前者变成后者，`.to_vec()` 反过来。",

@@ -79,8 +79,11 @@ pub const RULES: &[Rule] = &[
         fixed: "gradient(&study_hours(), &theta)?",
         advice: "这个函数只借用它的输入，请在参数前面加 `&`。",
         find: |f| {
-            f.says("E0308")
-                .and(one(f.suggestion("consider borrowing")?))
+            f.says("E0308")?;
+            let lent = f
+                .mismatch("&ArrayBase", "ArrayBase")
+                .map(|()| insert(f.span.start, "&"));
+            any([f.suggestion("consider borrowing").or(lent)])
         },
     },
     Rule {

@@ -97,7 +97,14 @@ pub const RULES: &[Rule] = &[
             let mut ends =
                 Vec::from_iter(calls.iter().filter_map(|call| f.code.closing(call[1].end)));
             ends.retain(|end| !f.code.after(end + 1).starts_with(['?', '-', '{']));
-            ends.sort_by_key(|end| (end + 1).abs_diff(f.span.end));
+            // A missing method points at its name, which comes after the call that lacks the sign.
+            let place = if f.before().ends_with('.') {
+                f.span.start
+            } else {
+                f.span.end
+            };
+            ends.retain(|end| place == f.span.end || *end < place);
+            ends.sort_by_key(|end| (end + 1).abs_diff(place));
             // If no call here is the one, the `Result` was stored by an earlier cell.
             let stored = f.receiver();
             let stored = insert(stored.map_or(f.span.end, |name| name.end), suffix);

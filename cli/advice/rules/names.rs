@@ -265,6 +265,42 @@ pub const RULES: &[Rule] = &[
         },
     },
     Rule {
+        typed: "fn f(w: f64, t: f64) -> f64 { wt + 1.0 }",
+        fixed: "fn f(w: f64, t: f64) -> f64 { w * t + 1.0 }",
+        advice: "两个名字连着写，会被当成一个新的名字 `{}`。相乘要写 `*`。",
+        find: |f| {
+            f.says(NO_VALUE)?;
+            let name = f.text();
+            let is_known = |part: &str| {
+                f.code
+                    .find(&(0..f.span.start), &format!(r"\b{part} *[:=]"))
+                    .is_some()
+            };
+            let cuts = name.char_indices().skip(1).map(|(at, _)| name.split_at(at));
+            any(cuts.map(|(a, b)| {
+                (is_known(a) && is_known(b)).then(|| f.replaced(format!("{a} * {b}")))
+            }))
+        },
+    },
+    Rule {
+        typed: "plot::function(sigmoid(t), -6.0, 6.0)?",
+        fixed: "plot::function(|t| sigmoid(t), -6.0, 6.0)?",
+        advice: "这里要的是一个函数，不是算出来的值。在算式前面写 `|{}|`，表示它是自变量。",
+        find: |f| {
+            f.says(NO_VALUE)?;
+            let call = f
+                .code
+                .matches(
+                    &(f.line().start..f.span.start),
+                    r"(?:plot::function|\.mapv|\.curve)(\()",
+                )
+                .pop()?;
+            let (arguments, _) = f.code.arguments(call[1].start)?;
+            let formula = arguments.iter().find(|span| span.contains(&f.span.start))?;
+            one(insert(formula.start, format!("|{}| ", f.text())))
+        },
+    },
+    Rule {
         typed: "theta0 + theta1",
         fixed: "theta[0] + theta[1]",
         advice: "向量的分量要用方括号取出，如 `theta[0]`。",
@@ -281,7 +317,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         typed: "fn f(t: f64) -> f64 { t * z }",
         fixed: "",
-        advice: "这个函数里没有 `{}`，而外面的同名变量它是看不到的。请对照函数第一行里输入的名字；中间结果要先用 `let` 算出来。",
+        advice: "这个函数里没有 `{}`，而外面的同名变量它是看不到的。要用外面的值，请把它加进函数第一行的输入里；在练习里，请对照第一行已有的名字，中间结果先用 `let` 算出来。",
         find: |f| advice_only(f.says("E0434").is_some()),
     },
     Rule {
@@ -293,7 +329,9 @@ pub const RULES: &[Rule] = &[
             // Any two short names are alike, and names that differ in a digit are different things.
             let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
             let (typed, similar) = (f.text(), &edits[0].1);
-            let is_slip = typed.len() > 3 && letters(typed) != letters(similar);
+            // An exercise's `my_dot` is no misspelling of the book's `dot`.
+            let is_exercise = typed.strip_prefix("my_") == Some(similar);
+            let is_slip = typed.len() > 3 && letters(typed) != letters(similar) && !is_exercise;
             (is_slip || typed.eq_ignore_ascii_case(similar)).then(|| vec![edits.clone()])
         },
     },

@@ -91,7 +91,7 @@ fn println(code: &Code, name: &Span) -> Option<Edits> {
             let words = regex(r"%(?:l?f|d|s)").replace_all(&words, "{}");
             let words = regex(r"(:\d*\.\d+)f\}").replace_all(&words, "$1}");
             open_places += words.matches("{}").count() + words.matches("{:").count();
-            template.push(words.into_owned());
+            template.push(words.trim_end().to_owned());
             continue;
         }
         match open_places {

@@ -187,12 +187,12 @@ pub fn explore_step_size(
         let falls = heights
             .windows(2)
             .filter(|pair| pair[1] < pair[0] * (1.0 + 1e-10));
-        let verdict = match falls.count() {
+        let trend = match falls.count() {
             0 => "没有一步下降".to_owned(),
             falls => format!("其中 {falls} 步不升反降"),
         };
         let height = fixed(run.log_likelihood, 3);
-        let caption = format!("{} 步之后 ℓ = {height}，{verdict}。", run.steps());
+        let caption = format!("{} 步之后 ℓ = {height}，{trend}。", run.steps());
         Ok((caption, panels(beside.into_iter().chain([curve]))))
     })
 }

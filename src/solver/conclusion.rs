@@ -17,15 +17,15 @@ const NEGLIGIBLE: f64 = 1e-2;
 /// A row is on a boundary if the terms of its score cancel to this share of their size.
 const TIE: f64 = 1e-10;
 
-pub(super) enum Verdict {
+pub(super) enum Conclusion {
     Converged,
     Separated(Separation),
     Undecided,
 }
 
-impl Verdict {
-    /// The fit that ends with this verdict on the last step recorded.
-    pub fn conclude(self, recorder: Recorder, lambda: f64) -> Fit {
+impl Conclusion {
+    /// The fit that ends with this conclusion on the last step recorded.
+    pub fn into_fit(self, recorder: Recorder, lambda: f64) -> Fit {
         match self {
             Self::Converged => recorder.finish(lambda, Status::Converged, None),
             Self::Separated(how) => recorder.finish(lambda, Status::Separated, Some(how)),
@@ -44,18 +44,18 @@ pub(super) fn judge(
     position: &Position,
     decrement: f64,
     step: &Array1<f64>,
-) -> Verdict {
+) -> Conclusion {
     if position.separates {
-        return Verdict::Separated(Separation::Complete);
+        return Conclusion::Separated(Separation::Complete);
     }
     let floor =
         (100.0 * decrement.max(1e-12 * position.log_likelihood.abs().min(1.0).sqrt())).powi(2);
     let factor = Factor::new(objective.curvature(&position.u, floor, 1), SINGULAR);
     if Bound::new(objective, &factor, floor).holds(position, 1.0) {
-        return Verdict::Converged;
+        return Conclusion::Converged;
     }
     if objective.lambda > 0.0 {
-        return Verdict::Undecided;
+        return Conclusion::Undecided;
     }
     // The weights of separated rows fall towards 0 at different speeds. The slow ones may still be
     // above the floor and hide the free direction, so try higher floors too.
@@ -69,15 +69,15 @@ pub(super) fn judge(
                 direction.scaled_add(candidate[*j], free);
             }
             if let Some(separation) = separation(objective, direction) {
-                return Verdict::Separated(separation);
+                return Conclusion::Separated(separation);
             }
         }
     }
-    Verdict::Undecided
+    Conclusion::Undecided
 }
 
 /// Judges a position that some other method has reached.
-pub(super) fn judge_once(objective: &ScaledObjective, position: &Position) -> Verdict {
+pub(super) fn judge_once(objective: &ScaledObjective, position: &Position) -> Conclusion {
     let factor = objective.factor(&position.u);
     let step = factor.solve(&position.gradient);
     judge(objective, position, factor.norm(&position.gradient), &step)
