@@ -69,7 +69,9 @@ def execute(
         kind, content = message["msg_type"], message["content"]
         if kind in ("stream", "execute_result", "error"):
             outputs.append({"output_type": kind, **content})
-        elif content.get("execution_state") == "idle" and message["parent_header"]["msg_id"] == sent:
+        elif (
+            content.get("execution_state") == "idle" and message["parent_header"]["msg_id"] == sent
+        ):
             return {"status": "finished", "outputs": outputs}
 
 

@@ -69,7 +69,7 @@ pub const PANIC_HINTS: [(&[&str], &str); 10] = [
     ),
     (
         &["matrix multiplication"],
-        "矩阵乘法的形状对不上，左边的列数应当等于右边的行数，看看是不是少了或多了一个 .t()",
+        "矩阵乘法的形状对不上，左边的列数应当等于右边的行数，看看向量的长度，以及是不是少了或多了一个 .t()",
     ),
     (
         &["IncompatibleShape", "could not broadcast"],

@@ -160,7 +160,7 @@ def test_a_readers_mistakes_stop_saving_and_links(lab, page, copies):
     output = [cells.nth(i).locator(".jp-OutputArea") for i in range(5)]
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
     choose(page, "运行", "runmenu:run-all")
-    expect(output[2]).to_contain_text(re.compile(r"before\s*第 2 行.*下标越界", re.S))
+    expect(output[2]).to_contain_text(re.compile(r"before\s*第 2 行.*下标越界", re.DOTALL))
     expect(cells.nth(3).locator(".jp-InputPrompt")).to_have_text("[ ]:")
     expect(output[3]).to_have_text("")
 

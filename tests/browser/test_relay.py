@@ -137,7 +137,9 @@ def test_help_and_completion(kernel):
     assert "第 5 章" in about("gradient(&data, ", 16)
     assert "第 4 章" in about("check::dl_dh", 12)
     assert "章" not in about("1.0_f64.exp()", 10)
-    assert any("sigmoid" in m for m in kernel.client.complete("sigm", reply=True)["content"]["matches"])
+    assert any(
+        "sigmoid" in m for m in kernel.client.complete("sigm", reply=True)["content"]["matches"]
+    )
 
 
 def test_a_prompt_reaches_the_reader(kernel):

@@ -28,7 +28,8 @@ pub const RULES: &[Rule] = &[
         fixed: "let mut t = theta.clone(); t = t + 0.1 * &g;",
         advice: "给向量加上另一个向量，请写成 `theta = theta + …`。`+=` 和 `-=` 的右边只接受借来的数组。",
         find: |f| {
-            f.says("(?s)(?:E0271|E0368|E0277).*(?:Array|OwnedRepr)")?;
+            f.says("(?s)(?:E0271|E0368|E0277).*(?:Array|OwnedRepr)")
+                .filter(|()| f.says("NdIndex").is_none())?;
             let found = f
                 .code
                 .find(&(f.span.start.min(f.line().end)..f.line().end), r"[-+*/]=")

@@ -270,7 +270,7 @@ pub const RULES: &[Rule] = &[
         advice: "两个名字连着写，会被当成一个新的名字 `{}`。相乘要写 `*`。",
         find: |f| {
             f.says(NO_VALUE)?;
-            let name = f.text();
+            let name = &f.code[&f.code.find(&f.span, r"\A\w+\z")?[0]];
             let is_known = |part: &str| {
                 f.code
                     .find(&(0..f.span.start), &format!(r"\b{part} *[:=]"))

@@ -214,7 +214,10 @@ fn missing_semicolon(f: &Fault) -> Proposals {
     f.says("^: expected (?:one of )?.*`;`")
         .or(is_call.then_some(()))?;
     let starts_line = f.line().start == f.span.start || f.after().is_empty() && f.text().is_empty();
+    let statement = f.before().rfind([';', '{']).unwrap_or(0)..f.span.start;
+    let joined = f.code.find(&statement, r"\blet\b.*[\w)\]]() *\n\s*\(");
     any([
+        joined.map(|found| insert(found[1].start, ";")),
         suggested,
         starts_line.then(|| insert(f.before().len(), ";")),
     ])

@@ -64,7 +64,9 @@
     await Promise.all([widget.context?.ready, widget.revealed]);
     const { content } = widget;
     const cells = content.widgets ?? [];
-    const index = cells.findIndex((cell) => cell.model.sharedModel.getSource().includes(`id="${anchor}"`));
+    const index = cells.findIndex((cell) =>
+      cell.model.sharedModel.getSource().includes(`id="${anchor}"`),
+    );
     if (index < 0) return;
     content.activeCellIndex = index;
     await content.scrollToItem(index, "start");
@@ -104,20 +106,26 @@
       // The linked document becomes the current one a moment later.
       for (let turn = 0; turn < 100; turn++) {
         const widget = shell.currentWidget;
-        if (widget && widget.context?.path === args.path) return showAnchor(widget, args.id.replace("#", ""));
+        if (widget && widget.context?.path === args.path)
+          return showAnchor(widget, args.id.replace("#", ""));
         await sleep(20);
       }
     });
 
     // A slider turns JupyterLab's shortcuts off, so that it gets the arrow keys.
-    window.addEventListener("keydown", (event) => {
-      const isInSlider = event.target instanceof Element && event.target.closest(".logitbook-slider");
-      if (isInSlider && event.key === "Enter" && event.shiftKey) {
-        event.preventDefault();
-        event.stopPropagation();
-        commands.execute("notebook:run-cell-and-select-next");
-      }
-    }, true);
+    window.addEventListener(
+      "keydown",
+      (event) => {
+        const isInSlider =
+          event.target instanceof Element && event.target.closest(".logitbook-slider");
+        if (isInSlider && event.key === "Enter" && event.shiftKey) {
+          event.preventDefault();
+          event.stopPropagation();
+          commands.execute("notebook:run-cell-and-select-next");
+        }
+      },
+      true,
+    );
   }
 
   const plugin = { id: "logitbook:plugin", autoStart: true, activate };

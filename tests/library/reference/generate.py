@@ -1,7 +1,7 @@
 """Writes values.rs: the numbers that the library must match, from independent implementations.
 
-    pip install -r tests/library/reference/requirements.txt
-    python tests/library/reference/generate.py data/testSet.txt
+pip install -r tests/library/reference/requirements.txt
+python tests/library/reference/generate.py data/testSet.txt
 """
 
 import sys
