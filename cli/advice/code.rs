@@ -95,7 +95,7 @@ impl Code {
                 .collect()
         };
         regex(pattern)
-            .captures_iter(&self.bare[within.clone()])
+            .captures_iter(self.bare.get(within.clone()).unwrap_or_default())
             .map(spans)
             .collect()
     }

@@ -160,3 +160,10 @@ fn refusals_go_to_stderr_and_name_the_flag() {
         assert_mentions(&String::from_utf8_lossy(&output.stderr), &["非负数"]);
     }
 }
+
+#[test]
+fn missing_standard_errors_get_their_real_cause() {
+    let report = succeeds(&mut fit("huge-offset.csv", &[]));
+    assert_mentions(&report, &["算不出标准误", "存不下"]);
+    assert!(!report.contains("共线"), "{report}");
+}

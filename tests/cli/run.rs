@@ -63,7 +63,7 @@ fn a_failed_question_mark_fails() {
 
 #[test]
 fn an_err_value_fails() {
-    assert_fails("logit(2.0)", &[], &["的值是一个错误", "严格介于 0 和 1"]);
+    assert_fails("logit(2.0)", &[], &["得到了一个错误", "严格介于 0 和 1"]);
 }
 
 #[test]
