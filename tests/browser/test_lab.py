@@ -97,6 +97,7 @@ def test_a_chapter_runs_and_ctrl_c_leaves_nothing(lab, page, copies):
     figure = notebook.locator(".jp-OutputArea img").first
     expect(figure).to_have_attribute("src", re.compile("^data:image/"))
 
+    wait_for_kernel(page)
     choose(page, "编辑", "editmenu:clear-all")
     expect(notebook.locator(".jp-OutputArea-output")).to_have_count(0)
     choose(page, "运行", "runmenu:run-all")
@@ -138,6 +139,11 @@ def write_notebook(path, *sources):
     path.write_text(json.dumps(notebook), encoding="utf-8")
 
 
+def wait_for_kernel(page):
+    """Before this, JupyterLab may answer Run All by asking which kernel to use."""
+    expect(page.get_by_role("button", name="Rust | 空闲")).to_be_visible(timeout=600_000)
+
+
 def expect_heading_at_top(page, text):
     heading = page.locator(".jp-Notebook:visible h2", has_text=text)
     expect(heading).to_be_in_viewport()
@@ -158,7 +164,7 @@ def test_a_readers_mistakes_stop_saving_and_links(lab, page, copies):
     cells = open_copy(page, url, copies, "mine.ipynb").locator(".jp-CodeCell")
     expect(cells).to_have_count(5)
     output = [cells.nth(i).locator(".jp-OutputArea") for i in range(5)]
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+    wait_for_kernel(page)
     choose(page, "运行", "runmenu:run-all")
     expect(output[2]).to_contain_text(re.compile(r"before\s*第 2 行.*下标越界", re.DOTALL))
     expect(cells.nth(3).locator(".jp-InputPrompt")).to_have_text("[ ]:")

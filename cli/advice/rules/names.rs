@@ -285,7 +285,7 @@ pub const RULES: &[Rule] = &[
     Rule {
         typed: "plot::function(sigmoid(t), -6.0, 6.0)?",
         fixed: "plot::function(|t| sigmoid(t), -6.0, 6.0)?",
-        advice: "这里要的是一个函数，不是算出来的值。在算式前面写 `|{}|`，表示它是自变量。",
+        advice: "这里要的是一个函数，不是算出来的值。请在算式前面写出自变量，两边各加一条竖线。",
         find: |f| {
             f.says(NO_VALUE)?;
             let call = f
@@ -297,7 +297,8 @@ pub const RULES: &[Rule] = &[
                 .pop()?;
             let (arguments, _) = f.code.arguments(call[1].start)?;
             let formula = arguments.iter().find(|span| span.contains(&f.span.start))?;
-            one(insert(formula.start, format!("|{}| ", f.text())))
+            // A name on its own is a function that has not been defined yet.
+            (*formula != f.span).then(|| vec![insert(formula.start, format!("|{}| ", f.text()))])
         },
     },
     Rule {
