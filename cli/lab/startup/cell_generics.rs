@@ -5,6 +5,7 @@ use std::any::Any;
 use std::collections::HashMap;
 
 use logitbook::ndarray::{Array1, Array2, Axis, array};
+use logitbook::{data::Dataset, plot::Figure};
 
 /// How evcxr keeps variables between cells.
 pub fn variables(store: &mut HashMap<String, Box<dyn Any>>, name: &str) -> impl Sized {
@@ -12,6 +13,26 @@ pub fn variables(store: &mut HashMap<String, Box<dyn Any>>, name: &str) -> impl 
     store.insert(name.to_owned(), Box::new(0.0));
     let found = store.get(name).is_some_and(|value| value.is::<f64>());
     (found, store.remove(name), name.to_string())
+}
+
+/// Every cell takes each variable out of the store and puts it back.
+fn kept<T: Any>(stored: Box<dyn Any>) -> Option<Box<dyn Any>> {
+    stored.downcast_ref::<T>()?;
+    Some(Box::new(*stored.downcast::<T>().ok()?))
+}
+
+pub fn usual_variables() -> [fn(Box<dyn Any>) -> Option<Box<dyn Any>>; 9] {
+    [
+        kept::<f64>,
+        kept::<usize>,
+        kept::<String>,
+        kept::<Vec<f64>>,
+        kept::<Vec<Vec<f64>>>,
+        kept::<Array1<f64>>,
+        kept::<Array2<f64>>,
+        kept::<Dataset>,
+        kept::<Figure>,
+    ]
 }
 
 pub fn arrays(x: Array2<f64>, a: Array1<f64>, t: f64) -> impl Sized {
