@@ -73,7 +73,12 @@ def run_notebook(argv: list[str], path: Path, limit: int | None = None) -> Timin
     """Runs the first `limit` code cells. On our kernel, a whole run adds the printed answers."""
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     sources = ["".join(cell["source"]) for cell in cells]
-    code = [i for i, cell in enumerate(cells) if cell["cell_type"] == "code"][:limit]
+    # A derivation is a comment to a stock kernel, and ours answers it without compiling.
+    is_rust = [
+        c["cell_type"] == "code" and "derivation" not in c["metadata"].get("tags", [])
+        for c in cells
+    ]
+    code = [i for i in range(len(cells)) if is_rust[i]][:limit]
     start, timings = time.perf_counter(), Timings()
     with kernel(argv) as manager:
         client = manager.blocking_client()

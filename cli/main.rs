@@ -5,6 +5,7 @@ mod built;
 mod check;
 mod chinese;
 mod clock;
+mod derivation;
 mod files;
 mod fit;
 mod help;
@@ -14,13 +15,18 @@ mod lab;
 mod markdown;
 mod notebook;
 mod site;
+#[cfg(test)]
+#[path = "../tests/common/skip.rs"]
+mod skip;
 mod typesetter;
+mod verify;
 mod work;
 mod workbook;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use logitbook::exercise::sections;
 
 #[derive(Parser)]
 #[command(

@@ -8,6 +8,7 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options};
 
 use crate::html::attributes;
+use crate::typesetter::Formula;
 
 /// Formula `n` is `{OPEN}n{CLOSE}` in the tree. JupyterLab's marker has `@` at both ends too, which
 /// decides whether asterisks beside a formula are emphasis. U+FDD0 and U+FDD1 are not characters.
@@ -18,14 +19,6 @@ pub struct Document<'a> {
     /// The tree. Its text and HTML hold a marker in place of each formula: see [`Self::fill`].
     pub root: Node<'a>,
     pub formulas: Vec<Formula>,
-}
-
-pub struct Formula {
-    /// Without its dollars. A bare environment keeps its `\begin` and `\end`.
-    pub tex: String,
-    pub display: bool,
-    /// Its bytes in the cell's source, delimiters included.
-    pub span: Range<usize>,
 }
 
 /// The Markdown that JupyterLab understands.

@@ -142,6 +142,11 @@ impl Notebook {
 }
 
 impl Cell {
+    /// Whether it is where a reader writes an answer.
+    pub fn is_exercise(&self) -> bool {
+        self.has_tag("exercise") || self.has_tag("derivation")
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
         self.metadata["tags"]
             .as_array()

@@ -3,8 +3,9 @@
 use comrak::Node;
 use comrak::nodes::NodeValue;
 
-use super::mark;
-use crate::markdown::{Document, Formula};
+use crate::markdown::Document;
+use crate::typesetter::Formula;
+use crate::verify::mark;
 
 pub fn lint(document: &Document, source: &str) -> Vec<String> {
     let mut problems = Vec::new();

@@ -1,20 +1,9 @@
 //! `logitbook check`: derivations, TeX, links and Markdown, without running a cell.
-//!
-//! A display goes through `tex` (KaTeX's tree, then chains of expressions), `value` (each side at a
-//! random point), `compare` (two sides at many points) and `steps` (what its mark excuses).
 
-mod checker;
-mod compare;
-mod definitions;
-mod expr;
 mod links;
 mod lint;
-mod mark;
-mod steps;
 #[cfg(test)]
 mod tests;
-mod tex;
-mod value;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -22,14 +11,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use comrak::Arena;
 
-use self::checker::Checker;
 use self::links::Links;
-use self::mark::Mark;
-use self::steps::{Outcome, Step};
 use crate::chinese::explain;
 use crate::markdown::{self, Document};
 use crate::notebook::{Kind, Notebook};
 use crate::typesetter::Typesetter;
+use crate::verify::checker::{Checker, Claim};
+use crate::verify::report::Step;
+use crate::verify::steps::Outcome;
 use crate::workbook::named_or_all;
 
 /// The share of the whole book's steps, in percent, that must be verified.
@@ -54,12 +43,15 @@ pub fn main(args: Args) -> Result<()> {
     for path in named_or_all(&args.notebooks)? {
         let found = match Notebook::read(&path) {
             Ok(notebook) => {
-                let (steps, found) = check(&notebook, &mut links);
+                let found = check(&notebook, &mut links);
                 let mut counts = Counts::default();
-                counts.add(&steps);
-                total.add(&steps);
+                counts.add(&found.steps);
+                total.add(&found.steps);
                 println!("{}：{counts}", notebook.name());
-                found
+                for remark in found.remarks {
+                    println!("  {remark}");
+                }
+                found.problems
             }
             Err(error) => vec![explain(&error)],
         };
@@ -80,57 +72,76 @@ pub fn main(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// A notebook's steps, and a message for each of its problems.
-fn check(notebook: &Notebook, links: &mut Links) -> (Vec<Step>, Vec<String>) {
+#[derive(Default)]
+struct Findings {
+    steps: Vec<Step>,
+    /// What makes the command fail.
+    problems: Vec<String>,
+    /// What the counts alone would not tell.
+    remarks: Vec<String>,
+}
+
+fn check(notebook: &Notebook, links: &mut Links) -> Findings {
     let (mut checker, mut typesetter) = (Checker::new(), Typesetter::default());
-    let (mut steps, mut problems) = (Vec::new(), Vec::new());
+    let mut found = Findings::default();
     let cells = notebook.cells.iter().enumerate();
     for (index, cell) in cells.filter(|(_, cell)| cell.kind == Kind::Markdown) {
         let (arena, place) = (Arena::new(), notebook.place(index));
         let document = Document::parse(&arena, &cell.source, &markdown::options());
-        let mut displays = 0;
+        let mut displays = (1..).zip(checker.cell(&cell.source, &document.formulas));
         for formula in &document.formulas {
-            displays += usize::from(formula.display);
-            let checked = typesetter.html(formula).and_then(|_| {
-                if !formula.display {
-                    return checker.learn_macros(&formula.tex).map(|()| Vec::new());
+            let display = formula.display.then(|| displays.next()).flatten();
+            match (typesetter.html(formula), display) {
+                (Err(error), _) | (_, Some((_, Err(error)))) => {
+                    found.problems.push(format!("{place}：{error:#}"));
                 }
-                let mark = Mark::before(&cell.source[..formula.span.start])?;
-                checker.display(&formula.tex, &mark)
-            });
-            match checked {
-                Ok(found) => {
-                    let failures = (1..).zip(&found).filter_map(|(n, step)| failure(n, step));
-                    problems.extend(
-                        failures.map(|text| format!("{place}，第 {displays} 个独立公式的{text}")),
-                    );
-                    steps.extend(found);
+                (_, Some((number, Ok(claims)))) => {
+                    found.add(&claims, &format!("{place}，第 {number} 个独立公式"));
                 }
-                Err(error) => problems.push(format!("{place}：{error:#}")),
+                _ => {}
             }
         }
         let others = [
             lint::lint(&document, &cell.source),
             links.problems(&document, cell, &notebook.path),
         ];
-        problems.extend(
-            others
-                .concat()
-                .iter()
-                .map(|problem| format!("{place}：{problem}")),
-        );
+        let others = others.concat().into_iter();
+        found
+            .problems
+            .extend(others.map(|problem| format!("{place}：{problem}")));
+        found.remarks.extend(checker.replaced.drain(..).map(|name| {
+            format!("{place}：{name} 从这里起按这个笔记本自己的定义，它与本书的不同。")
+        }));
     }
-    (steps, problems)
+    if found
+        .steps
+        .iter()
+        .all(|step| step.outcome == Outcome::Marked)
+    {
+        found.remarks.push(match checker.inline_equalities {
+            0 => "没有验证任何一步：这里没有可以验证的等式。".to_owned(),
+            count => format!("没有验证任何一步：{count} 个等式写在行内（$…$），不会被检查。要检查的推导请写在 $$ 和 $$ 之间。"),
+        });
+    }
+    found
 }
 
-fn failure(number: usize, step: &Step) -> Option<String> {
-    let Outcome::Failed(why) = &step.outcome else {
-        return None;
-    };
-    let (left, right) = (step.left.trim(), step.right.trim());
-    Some(format!(
-        "第 {number} 步：{why}\n    左边：{left}\n    右边：{right}"
-    ))
+impl Findings {
+    fn add(&mut self, claims: &[Claim], place: &str) {
+        for (number, step) in (1..).zip(claims.iter().flat_map(Claim::steps)) {
+            if let Some(remark) = &step.remark {
+                let (left, right) = (step.left.trim(), step.right.trim());
+                let remark = format!("{place}的第 {number} 步：{remark}");
+                match step.outcome {
+                    Outcome::Failed => self
+                        .problems
+                        .push(format!("{remark}\n    左边：{left}\n    右边：{right}")),
+                    _ => self.remarks.push(remark),
+                }
+            }
+            self.steps.push(step);
+        }
+    }
 }
 
 impl Counts {
@@ -139,7 +150,7 @@ impl Counts {
             *match step.outcome {
                 Outcome::Verified => &mut self.verified,
                 Outcome::Unchecked => &mut self.unchecked,
-                Outcome::Failed(_) => &mut self.failed,
+                Outcome::Failed => &mut self.failed,
                 Outcome::Marked => &mut self.marked,
             } += 1;
         }

@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 use super::chapter::Chapter;
 use super::contents::encode;
 use super::format::Files;
-use super::{outline, style};
+use super::{derivation, outline, style};
 
 const PAGE_CSS: &str = include_str!("assets/page.css");
 const BOOK_CSS: &str = concat!(
     include_str!("assets/book.css"),
+    include_str!("assets/derivation.css"),
     include_str!("assets/search.css"),
     include_str!("assets/sidebars.css"),
     include_str!("assets/front.css")
@@ -21,6 +22,7 @@ const BOOK_CSS: &str = concat!(
 pub const CONTENT_JS: &str = include_str!("assets/content.js");
 const BOOK_JS: &str = concat!(
     include_str!("assets/book.js"),
+    include_str!("assets/derivation.js"),
     include_str!("assets/search.js")
 );
 
@@ -101,6 +103,12 @@ pub fn book(chapters: &[Chapter], whole: bool) -> Result<Files> {
     add("assets/book.js", BOOK_JS.to_owned());
     add("assets/content.js", CONTENT_JS.to_owned());
     add("assets/search-index.js", search_index(chapters));
+    if chapters
+        .iter()
+        .any(|chapter| chapter.body.contains(derivation::CLASS))
+    {
+        add("assets/checker.js", derivation::checker_script());
+    }
     add("assets/LICENSES.txt", style::LICENSES.to_owned());
     for font in &style::FONTS {
         files.insert(format!("assets/{}", font.file), font.bytes.to_vec());

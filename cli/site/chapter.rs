@@ -10,7 +10,7 @@ use super::contents::{Contents, Page};
 use super::links::Links;
 use super::outline::{Outline, Section};
 use super::renderer::Renderer;
-use super::{code, output, prose};
+use super::{code, derivation, output, prose};
 use crate::html::{self, Token};
 use crate::notebook::{Bundle, Cell, Kind, Notebook};
 use crate::typesetter::Typesetter;
@@ -100,6 +100,9 @@ fn render_cell(cell: &Cell, renderer: &mut Renderer) -> Result<Vec<Token>> {
     if cell.source.trim().is_empty() && cell.outputs.is_empty() {
         return Ok(Vec::new());
     }
+    if let Some(derivation) = derivation::unanswered(cell) {
+        return derivation::render(&derivation);
+    }
     let tokens = match cell.kind {
         Kind::Markdown => html::wrap("div", "lb-text", prose::render(&cell.source, renderer)?),
         Kind::Raw => code::block(&cell.source, "text"),
@@ -130,6 +133,7 @@ fn is_unexecuted(cell: &Cell) -> bool {
         && cell.execution_count.is_none()
         && cell.outputs.is_empty()
         && !cell.source.trim().is_empty()
+        && derivation::unanswered(cell).is_none()
 }
 
 fn fold(summary: &str, mut tokens: Vec<Token>) -> Vec<Token> {

@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use crate::html::{self, Token};
-use crate::markdown::Formula;
-use crate::typesetter::Typesetter;
+use crate::typesetter::{Formula, Typesetter};
 
 /// An inline formula of up to this many symbols stays on one line.
 const LONGEST_UNBROKEN: usize = 12;

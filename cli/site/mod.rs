@@ -9,6 +9,7 @@ mod book;
 mod chapter;
 mod code;
 mod contents;
+mod derivation;
 mod format;
 mod formula;
 mod links;

@@ -5,8 +5,8 @@ use anyhow::{Context, Result, bail};
 use super::renderer::Renderer;
 use super::{ansi, code, formula, links, prose};
 use crate::html::{self, Token};
-use crate::markdown::Formula;
 use crate::notebook::{Bundle, Cell, CellError, Output};
+use crate::typesetter::Formula;
 
 pub fn render(cell: &Cell, renderer: &mut Renderer) -> Result<Vec<Token>> {
     let mut tokens = Vec::new();

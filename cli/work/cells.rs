@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::published::{is_untouched, versions};
+use crate::derivation::cell::Derivation;
 use crate::notebook::{Cell, Notebook};
 
 #[derive(Default)]
@@ -43,7 +44,7 @@ pub fn carry(old: &Notebook, new: &Notebook) -> Result<Carried> {
         {
             continue;
         }
-        let is_answer = cell.has_tag("exercise");
+        let is_answer = cell.is_exercise();
         match place {
             None if versions(cell) > 0 => carried.left.push((index, "新版里没有这个单元格了")),
             None => added.push((next, json.clone())),
@@ -87,6 +88,9 @@ fn counterpart(cell: &Cell, old: &Notebook, new: &Notebook) -> Option<usize> {
         cells.position(|cell| cell.id.is_some() && cell.id == other.id)
     };
     let checker = |cell: &Cell| {
+        if let Some(derivation) = Derivation::of(&cell.source) {
+            return Some(format!("derivation {}", derivation.exercise.id));
+        }
         let name = cell.source.split_once("check::")?.1.split_once('(')?.0;
         cell.has_tag("exercise").then(|| name.to_owned())
     };

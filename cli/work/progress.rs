@@ -1,10 +1,12 @@
-//! `logitbook progress`: which exercises pass, by their saved outputs.
+//! `logitbook progress`: which exercises pass, by their saved outputs or, in a derivation, lines.
 
 use anyhow::Result;
 use logitbook::exercise::CORRECT;
 
 use super::published::{is_untouched, versions};
 use crate::chinese::explain;
+use crate::derivation::cell::Derivation;
+use crate::derivation::sheet::{Marker, Progress};
 use crate::notebook::{Cell, Kind, Notebook, Output};
 use crate::workbook::Workbook;
 
@@ -57,7 +59,7 @@ pub fn main() -> Result<()> {
             .count()
     };
     lines.push(format!(
-        "\n共 {} 道编程练习：✓ 通过 {} 道，✗ 还没通过 {} 道，○ 还没开始 {} 道。",
+        "\n共 {} 道编程和推导练习：✓ 通过 {} 道，✗ 还没通过 {} 道，○ 还没开始 {} 道。",
         all.len(),
         count(State::Passes),
         count(State::Fails),
@@ -91,7 +93,7 @@ fn exercises(notebook: &Notebook) -> Vec<Exercise> {
         {
             heading = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         }
-        if cell.kind != Kind::Code || !cell.has_tag("exercise") {
+        if cell.kind != Kind::Code || !cell.is_exercise() {
             continue;
         }
         let (number, title, state) = (heading.0.to_owned(), heading.1.to_owned(), state(cell));
@@ -120,6 +122,12 @@ fn state(cell: &Cell) -> State {
         .any(|output| matches!(output, Output::Error(_)));
     if is_untouched(cell) {
         State::Untouched
+    } else if let Some(Derivation { exercise, lines }) = Derivation::of(&cell.source) {
+        match Marker::default().mark(exercise, &lines).progress() {
+            Progress::Untouched => State::Untouched,
+            Progress::Open => State::Fails,
+            Progress::Finished => State::Passes,
+        }
     } else if cell.outputs.iter().any(passes) && !has_error {
         State::Passes
     } else {

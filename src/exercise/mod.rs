@@ -22,7 +22,8 @@ mod mistakes;
 mod model;
 mod panics;
 mod preparation;
-mod sections;
+#[doc(hidden)]
+pub mod sections;
 mod steps;
 mod trial;
 mod value;

@@ -4,7 +4,7 @@ use std::fmt;
 
 /// A `##` heading of a notebook.
 #[derive(Clone, Copy)]
-pub(super) struct Section {
+pub struct Section {
     notebook: &'static str,
     anchor: &'static str,
     title: &'static str,
@@ -38,7 +38,7 @@ impl fmt::Display for Section {
 
 macro_rules! sections {
     ($($name:ident: $notebook:literal, $anchor:literal, $title:literal;)+) => {
-        $(pub(super) const $name: Section = Section {
+        $(pub const $name: Section = Section {
             notebook: $notebook,
             anchor: $anchor,
             title: $title,
@@ -61,9 +61,11 @@ sections! {
     LOG: "03-log-likelihood", "log", "对数把乘法变成加法";
     CROSS_ENTROPY: "03-log-likelihood", "cross-entropy", "换个说法：交叉熵";
     STABLE: "03-log-likelihood", "stable", "让计算机算对";
+    RULES: "04-chain-rule", "rules", "求导的几条规则";
     LN_EXP: "04-chain-rule", "ln-exp", "指数和对数的导数";
     SIGMOID_DERIVATIVE: "04-chain-rule", "sigmoid-derivative", "sigmoid 的导数";
     THREE_FACTORS: "04-chain-rule", "three-factors", "三个因子";
+    SUM: "04-chain-rule", "sum", "把所有样本加起来";
     FINITE_DIFFERENCE: "04-chain-rule", "finite-difference", "验算：有限差分";
     UPDATE: "05-update-rule", "update", "写成规则，写成循环";
     MATRIX: "05-update-rule", "matrix", "从循环到矩阵";

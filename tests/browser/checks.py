@@ -49,6 +49,12 @@ def node_modules():
     return Path(os.environ.get("LOGITBOOK_NODE_MODULES", ROOT / "tests/browser/node_modules"))
 
 
+def route(exercise):
+    """The lines of a route to an exercise's end that is not the printed one."""
+    routes = (ROOT / "cli/derivation/tests/routes.txt").read_text(encoding="utf-8").split("\n\n")
+    return next(lines[1:] for lines in map(str.splitlines, routes) if lines[0] == exercise)
+
+
 def run(*command, cwd=ROOT):
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
     assert done.returncode == 0, done.stdout + done.stderr

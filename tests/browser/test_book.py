@@ -50,7 +50,9 @@ def test_narrow_and_dark_under_a_sub_path(new_page, from_server, name):
 def test_a_chapter_is_light(site, name):
     page = (site / f"{name}.html").read_bytes()
     shared = [
-        path.read_bytes() for path in site.glob("assets/*.*") if "search-index" not in path.name
+        path.read_bytes()
+        for path in site.glob("assets/*.*")
+        if path.name not in ("search-index.js", "checker.js")  # These load on first use.
     ]
     assert sum(len(gzip.compress(part)) for part in [page, *shared]) <= 300_000
     assert (site / "notebooks" / f"{name}.ipynb").stat().st_size <= 1_500_000

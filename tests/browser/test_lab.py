@@ -13,6 +13,7 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import checks
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -205,3 +206,33 @@ def test_a_readers_mistakes_stop_saving_and_links(lab, page, copies):
         page.wait_for_timeout(100)
     link.click()
     expect_heading_at_top(page, "单元格报错")
+
+
+def derive(page, notebook, exercise):
+    """Types a route into its cell, which it never runs."""
+    cell = notebook.locator(".jp-CodeCell", has_text=f"推导 {exercise}：")
+    while not cell.is_visible():
+        notebook.hover()
+        page.mouse.wheel(0, 600)
+        page.wait_for_timeout(50)
+    cell.locator(".cm-line").nth(1).click()
+    page.keyboard.type("\n".join(checks.route(exercise)))
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("完成")
+    return cell
+
+
+def test_a_derivation_is_answered_as_it_is_typed_and_saved(lab, page, copies):
+    notebook = open_copy(page, lab[1], copies, "04-chain-rule.ipynb")
+    wait_for_kernel(page)
+    cell = derive(page, notebook, "three-factors")
+    expect(cell.locator("mjx-container")).to_have_count(1 + len(checks.route("three-factors")))
+    expect(cell.locator("mjx-merror")).to_have_count(0)
+    page.keyboard.type("\n(h-y) x_j")
+    page.keyboard.press("Control+Enter")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("差了一个负号")
+    deadline = time.monotonic() + 20
+    while "(h-y) x_j" not in (copies / "04-chain-rule.ipynb").read_text(encoding="utf-8"):
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(50)
+    cell.get_by_role("link").click()
+    expect(notebook.locator("h2", has_text="求导的几条规则")).to_be_in_viewport()

@@ -108,6 +108,11 @@ fn every_page_of_the_book_is_sound() {
 }
 
 #[test]
+fn derivations_are_answered_in_the_book() {
+    pytest("test_derivations.py", &["npm"]);
+}
+
+#[test]
 fn posts_stand_alone() {
     pytest("test_posts.py", &[]);
 }

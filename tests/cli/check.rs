@@ -57,6 +57,12 @@ fn the_book_passes_with_its_core_fully_verified() {
             "{chapter}\n{report}"
         );
     }
+    // Only appendix A, which derives P(y = 1 | x) from other assumptions, defines a name afresh.
+    let redefinitions = report.lines().filter(|line| line.contains("与本书的不同"));
+    assert!(
+        redefinitions.map(|line| line.contains("a-why")).eq([true]),
+        "{report}"
+    );
     let total = counts(&report, "合计");
     assert!(total[1] * 10 >= total[0] * 9, "{report}");
 }
@@ -71,7 +77,7 @@ fn a_failure_names_the_place_and_a_true_counterexample() {
     );
     let number_after = |label: &str| -> f64 {
         let rest = report.split_once(label).unwrap().1;
-        rest.split([' ', '，', '\n'])
+        rest.split([' ', '，', '。'])
             .next()
             .unwrap()
             .parse()
@@ -115,6 +121,7 @@ fn a_mark_hides_no_step() {
             r"P(A) = \frac{P(B)}{P(B) + P(C)} = \frac{1}{1 + P(B)/P(C)}",
         ),
         ("probability", "P(A) = a + a = 3a"),
+        ("probability", r"P(y \mid x;\theta) = h^y(1-h)^y"),
         ("argmax", r"\arg\max_p L(p) = \frac{2k}{2n} = \frac nk"),
         ("argmax", "a + a = 3a"),
         ("unchecked", "a + a = 3a"),
@@ -124,7 +131,7 @@ fn a_mark_hides_no_step() {
 }
 
 #[test]
-fn a_printed_definition_must_agree_with_the_books() {
+fn a_definition_that_differs_from_the_books_wins_and_is_pointed_out() {
     for (right, wrong) in [
         (r"g(t) = \frac{1}{1+e^{-t}}", r"g(t) = \frac{1}{1+e^{t}}"),
         (r"h_\theta(x) = g(\theta^Tx)", r"h_\theta(x) = \theta^Tx"),
@@ -138,16 +145,12 @@ fn a_printed_definition_must_agree_with_the_books() {
             r"\ell = y\ln h + (1-y)\ln(1.00001-h)",
         ),
         (
-            r"P(y \mid x;\theta) = h^y(1-h)^{1-y}",
-            r"P(y \mid x;\theta) = h^y(1-h)^y",
-        ),
-        (
             r"L = P(D) = \prod_i g((2y_i-1)z_i)",
             r"L = P(D) = \sum_i g((2y_i-1)z_i)",
         ),
     ] {
-        passes(&[&marked("probability", right)]);
-        reports(&[&marked("probability", wrong)], "已有定义");
+        let differs = |tex| passes(&[&marked("probability", tex)]).contains("与本书的不同");
+        assert!(!differs(right) && differs(wrong), "{right}");
     }
 }
 

@@ -5,6 +5,7 @@ mod book;
 mod browser;
 mod check;
 mod check_notation;
+mod check_verdicts;
 mod checkers;
 mod fit;
 mod init;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::skip::skip;
-use crate::support::{logitbook, read_json, root, succeeds};
+use crate::support::{logitbook, read_json, root, source, succeeds};
 
 pub const RELEASE: &str = "f518bf2";
 
@@ -32,8 +32,10 @@ pub fn check_out(folder: &Path) -> Option<()> {
 fn code(path: &Path) -> Vec<Value> {
     let notebook = read_json(path);
     let cells = notebook["cells"].as_array().unwrap().iter();
-    let runs = cells
-        .filter(|cell| cell["cell_type"] == "code" || cell["metadata"]["tags"][0] == "solution");
+    let runs = cells.filter(|cell| match cell["metadata"]["tags"][0].as_str() {
+        Some("solution") => source(&cell["source"]).contains("```rust"),
+        tag => cell["cell_type"] == "code" && tag != Some("derivation"),
+    });
     runs.map(|cell| cell["source"].clone()).collect()
 }
 

@@ -97,6 +97,23 @@ fn progress_tells_passed_failed_and_untouched_apart_and_names_the_next() {
 }
 
 #[test]
+fn derivations_count_in_progress_without_being_run_and_are_imported() {
+    let (old, new) = (fresh(), fresh());
+    change(&chapter(&old, "01"), |cells| {
+        for (id, lines) in [("other-class", "1/(1+e^z)\ng(-z)"), ("log-odds", "-z")] {
+            let at = position(cells, &format!("推导 {id}"));
+            let cell = &mut cells[at];
+            cell["source"] = source(&cell["source"])
+                .replace("\n\n", &format!("\n{lines}\n"))
+                .into();
+        }
+    });
+    assert!(import(&old, &new).contains("2 道练习的答案"));
+    let report = succeeds(inside(&new).arg("progress"));
+    assert!(report.contains("✓ 1.6  ✗ 1.7  ○ 1.8\n"), "{report}");
+}
+
+#[test]
 fn the_released_workbook_with_five_chapters_solved_is_carried_over() {
     let (old, new) = (tempdir().unwrap(), fresh());
     let Some(()) = check_out(old.path()) else {

@@ -5,10 +5,10 @@ use logitbook::ndarray::{Array1, Array2};
 use logitbook::objective::{gradient, hessian};
 
 use super::book;
-use crate::check::checker::parse;
-use crate::check::compare::Sides;
-use crate::check::tex::spell;
-use crate::check::value::{Matrix, Point};
+use crate::verify::checker::budget;
+use crate::verify::compare::Sides;
+use crate::verify::tex::spell;
+use crate::verify::value::{Matrix, Point};
 
 fn numbers(matrix: &Matrix) -> Array1<f64> {
     matrix.cells.iter().map(|cell| cell.value()).collect()
@@ -18,14 +18,14 @@ fn numbers(matrix: &Matrix) -> Array1<f64> {
 fn compare(heads: &[&str], expected: fn(&Dataset, &Array1<f64>, usize) -> Vec<f64>) -> Vec<String> {
     let mut places = Vec::new();
     for printed in book() {
-        let head = spell(&printed.chain.sides[0])
+        let head = spell(&printed.claim.chain.sides[0])
             .replace([' ', '{', '}'], "")
             .replace("(θ)", "");
         if !heads.contains(&&*head) {
             continue;
         }
-        let parsed = parse(&printed.chain, &printed.definitions);
-        let sides = Sides::new(&parsed, &printed.definitions);
+        let (parsed, budget) = (printed.claim.parsed(), budget(1));
+        let sides = Sides::new(&parsed, &printed.claim.definitions, &budget);
         for seed in (0..20).map(|seed| seed * 7) {
             let point = Point::new(&sides.reading, seed);
             let draw = |name| point.draw(name, name);

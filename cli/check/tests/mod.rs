@@ -1,53 +1,49 @@
 //! Tests that need the book's chains as trees. The command itself is tested in `tests/cli`.
 
 mod formulas;
+mod module;
 mod mutation;
 
 use std::path::Path;
 
 use comrak::Arena;
 
-use super::checker::Checker;
-use super::definitions::Definitions;
-use super::mark::{self, Mark};
-use super::tex::{self, Chain};
 use crate::markdown::{self, Document};
 use crate::notebook::{Kind, Notebook};
-use crate::typesetter::Typesetter;
+use crate::verify::checker::{Checker, Claim};
 use crate::workbook::Workbook;
 
-/// A chain as the book prints it, with what is defined at that place.
+/// A chain as the book prints it.
 struct Printed {
     place: String,
-    chain: Chain,
-    kind: mark::Kind,
-    definitions: Definitions,
+    claim: Claim,
+}
+
+fn notebooks() -> Vec<Notebook> {
+    let workbook = Workbook::around(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let paths = workbook.notebooks().unwrap();
+    paths
+        .iter()
+        .map(|path| Notebook::read(path).unwrap())
+        .collect()
 }
 
 fn book() -> Vec<Printed> {
-    let workbook = Workbook::around(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
     let mut all = Vec::new();
-    for path in workbook.notebooks().unwrap() {
-        let notebook = Notebook::read(&path).unwrap();
-        let (mut checker, mut typesetter) = (Checker::new(), Typesetter::default());
+    for notebook in notebooks() {
+        let mut checker = Checker::new();
         let cells = notebook.cells.iter().enumerate();
         for (index, cell) in cells.filter(|(_, cell)| cell.kind == Kind::Markdown) {
             let arena = Arena::new();
             let formulas = Document::parse(&arena, &cell.source, &markdown::options()).formulas;
-            for formula in formulas.iter().filter(|formula| formula.display) {
-                let mark = Mark::before(&cell.source[..formula.span.start]).unwrap();
-                if matches!(mark.kind, mark::Kind::Definition | mark::Kind::Probability) {
-                    checker.display(&formula.tex, &mark).unwrap();
-                }
-                let definitions = checker.assuming(&mark).unwrap();
-                let chains = tex::chains(&formula.tex, &mut typesetter).unwrap();
-                all.extend(chains.into_iter().map(|chain| Printed {
-                    place: notebook.place(index),
-                    chain,
-                    kind: mark.kind,
-                    definitions: definitions.clone(),
-                }));
-            }
+            let claims = checker
+                .cell(&cell.source, &formulas)
+                .into_iter()
+                .flat_map(Result::unwrap);
+            all.extend(claims.map(|claim| Printed {
+                place: notebook.place(index),
+                claim,
+            }));
         }
     }
     all

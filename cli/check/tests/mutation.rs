@@ -7,12 +7,13 @@
 use std::collections::BTreeMap;
 
 use super::{Printed, book};
-use crate::check::checker::parse;
-use crate::check::compare::Sides;
-use crate::check::steps::{Judge, Outcome};
-use crate::check::tex::Token::{self, Fraction, Glyph, Sub, Sup};
-use crate::check::tex::{self, spell};
-use crate::check::value::Point;
+use crate::verify::checker::{Claim, budget};
+use crate::verify::compare::Sides;
+use crate::verify::expr::Relation;
+use crate::verify::steps::Outcome;
+use crate::verify::tex::Token::{self, Fraction, Glyph, Sub, Sup};
+use crate::verify::tex::spell;
+use crate::verify::value::Point;
 
 /// Every list that differs from `tokens` by one misprint, and the kind of that misprint.
 fn misprints(tokens: &[Token]) -> Vec<(&'static str, Vec<Token>)> {
@@ -50,12 +51,10 @@ fn misprints(tokens: &[Token]) -> Vec<(&'static str, Vec<Token>)> {
 }
 
 /// `None` if the misprint is not a formula at all.
-fn changes_the_value(printed: &Printed, side: usize, misprinted: &[Token]) -> Option<bool> {
-    let mut parsed = parse(&printed.chain, &printed.definitions);
-    parsed.push(Ok(
-        tex::parse(misprinted, &printed.definitions.functions).ok()?
-    ));
-    let sides = Sides::new(&parsed, &printed.definitions);
+fn changes_the_value(claim: &Claim, side: usize, misprinted: &[Token]) -> Option<bool> {
+    let (mut parsed, budget) = (claim.parsed(), budget(1));
+    parsed.push(Ok(claim.definitions.read(misprinted).ok()?));
+    let sides = Sides::new(&parsed, &claim.definitions, &budget);
     let mut comparable = false;
     // Multiples of 7 are the moderate points, where a plain threshold is enough.
     for seed in (10_000..10_040).map(|seed| seed * 7) {
@@ -76,17 +75,17 @@ fn changes_the_value(printed: &Printed, side: usize, misprinted: &[Token]) -> Op
     Some(!comparable)
 }
 
-fn is_caught(printed: &Printed, step: usize, side: usize, misprinted: &[Token]) -> bool {
-    let mut chain = printed.chain.clone();
-    chain.sides[side] = misprinted.to_vec();
-    let parsed = parse(&chain, &printed.definitions);
-    let judge = Judge::new(&chain, &parsed, &printed.definitions, printed.kind);
-    let fails = |at| matches!(judge.outcome(at), Some(Outcome::Failed(_)));
-    // A chain marked as an equation may have one relation that is no identity. A wrong step
-    // uses up that allowance, and the failure then shows at the equation itself.
-    fails(step)
-        || matches!(judge.outcome(step), Some(Outcome::Marked))
-            && (0..chain.relations.len()).any(fails)
+fn is_caught(claim: &Claim, step: usize, side: usize, misprinted: &[Token]) -> bool {
+    let mut claim = claim.clone();
+    claim.chain.sides[side] = misprinted.to_vec();
+    claim.judge(|judge| {
+        let fails = |at| judge.outcome(at) == Some(Outcome::Failed);
+        // A chain marked as an equation may have one relation that is no identity. A wrong step
+        // uses up that allowance, and the failure then shows at the equation itself.
+        fails(step)
+            || judge.outcome(step) == Some(Outcome::Marked)
+                && (0..claim.chain.relations.len()).any(fails)
+    })
 }
 
 #[test]
@@ -94,12 +93,13 @@ fn every_misprint_that_changes_a_value_is_caught() {
     // For each kind, how many were harmless and how many changed the value.
     let mut tally: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
     let (mut steps, mut missed) = (0, Vec::new());
-    for printed in book() {
-        let (place, chain) = (&printed.place, &printed.chain);
-        let parsed = parse(chain, &printed.definitions);
-        let judge = Judge::new(chain, &parsed, &printed.definitions, printed.kind);
-        let verified = |step: &usize| matches!(judge.outcome(*step), Some(Outcome::Verified));
-        for step in (0..chain.relations.len()).filter(verified) {
+    for Printed { place, claim } in book() {
+        let chain = &claim.chain;
+        let verified =
+            |step: &usize| claim.judge(|judge| judge.outcome(*step)) == Some(Outcome::Verified);
+        let equalities =
+            (0..chain.relations.len()).filter(|at| chain.relations[*at] == Relation::Equal);
+        for step in equalities.filter(verified) {
             let mut harmful = 0;
             for side in [step, step + 1] {
                 let negated = [&[Glyph('−')], &chain.sides[side][..]].concat();
@@ -107,12 +107,12 @@ fn every_misprint_that_changes_a_value_is_caught() {
                     .into_iter()
                     .chain([("sign", negated)])
                 {
-                    let Some(changed) = changes_the_value(&printed, side, &misprinted) else {
+                    let Some(changed) = changes_the_value(&claim, side, &misprinted) else {
                         continue;
                     };
                     tally.entry(kind).or_default()[usize::from(changed)] += 1;
                     harmful += usize::from(changed);
-                    if changed && !is_caught(&printed, step, side, &misprinted) {
+                    if changed && !is_caught(&claim, step, side, &misprinted) {
                         let (before, after) = (spell(&chain.sides[side]), spell(&misprinted));
                         missed.push(format!("{place}: {before} misprinted as {after}"));
                     }

@@ -10,10 +10,15 @@
    *   isDisposed: boolean,
    *   model: {dirty: boolean, readOnly: boolean, contentChanged: Signal},
    *   contentsModel: {writable: boolean} | null,
+   *   sessionContext: {ready: Promise<void>, session: {kernel: Kernel | null} | null},
    *   save: () => Promise<void>,
    * }} Context
-   * @typedef {{node: HTMLElement, model: {sharedModel: {getSource: () => string}}}} Cell
-   * @typedef {{widgets?: Cell[], activeCellIndex: number, scrollToItem: (index: number, align: string) => Promise<void>}} Content
+   * @typedef {{
+   *   node: HTMLElement,
+   *   model: {sharedModel: {getSource: () => string}, outputs?: {fromJSON: (all: object[]) => void}},
+   * }} Cell
+   * @typedef {{requestExecute: (content: object) => {onIOPub: (message: any) => void}}} Kernel
+   * @typedef {{widgets?: Cell[], activeCell?: Cell, activeCellIndex: number, scrollToItem: (index: number, align: string) => Promise<void>}} Content
    * @typedef {{context?: Context, content: Content, revealed: Promise<void>}} Widget
    * @typedef {{
    *   shell: {currentWidget: Widget | null, currentChanged: Signal},
@@ -22,6 +27,8 @@
    */
 
   const SAVE_DELAY = 400;
+  /** How long the keys must rest before a derivation is answered, unless a line has been ended. */
+  const PAUSE = 700;
 
   /** @param {number} milliseconds */
   const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -51,6 +58,34 @@
         while (context.model.dirty && !context.isDisposed) await sleep(1000);
         saving = false;
       }
+    });
+  }
+
+  /**
+   * Answers the lines of a derivation while they are typed, without the reader running the cell.
+   * @param {Context} context
+   * @param {Content} content
+   */
+  async function answerDerivations(context, content) {
+    await context.ready;
+    const sourceOf = (/** @type {Cell} */ cell) => cell.model.sharedModel.getSource();
+    const seen = new WeakMap(content.widgets?.map((cell) => [cell, sourceOf(cell)]));
+    context.model.contentChanged.connect(async () => {
+      const cell = content.activeCell;
+      if (!cell?.model.outputs) return;
+      const [before, code] = [seen.get(cell) ?? "", sourceOf(cell)];
+      if (code === before || !/^\s*\/\*\s*推导/.test(code)) return;
+      seen.set(cell, code);
+      if (code.split("\n").length === before.split("\n").length) await sleep(PAUSE);
+      await context.sessionContext.ready;
+      const kernel = context.sessionContext.session?.kernel;
+      if (!kernel || seen.get(cell) !== code) return;
+      kernel.requestExecute({ code, store_history: false }).onIOPub = ({ header, content }) => {
+        if (header.msg_type !== "execute_result") return;
+        cell.model?.outputs?.fromJSON([
+          { output_type: "display_data", data: content.data, metadata: {} },
+        ]);
+      };
     });
   }
 
@@ -93,10 +128,11 @@
     /** @type {WeakSet<Context>} */
     const watched = new WeakSet();
     shell.currentChanged.connect(() => {
-      const context = shell.currentWidget?.context;
-      if (context && !watched.has(context)) {
+      const { context, content } = shell.currentWidget ?? {};
+      if (context && content && !watched.has(context)) {
         watched.add(context);
         saveEdits(context);
+        answerDerivations(context, content);
       }
     });
 

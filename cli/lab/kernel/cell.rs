@@ -11,6 +11,8 @@ use super::printed::{PANICKED, Printed, RETURNED_ERROR};
 use super::relay::{Answer, Relay};
 use super::variables::Variables;
 use crate::advice::{self, Code, Compiler, Diagnostic, Loss, Report, Trouble};
+use crate::derivation::cell::Derivation;
+use crate::derivation::sheet::Marker;
 use crate::lab::startup;
 use crate::workbook::Workbook;
 
@@ -22,11 +24,17 @@ pub struct Cells<'a> {
     pub rustc: PathBuf,
     pub variables: Variables,
     pub count: u64,
+    pub marker: Marker,
 }
 
 impl Cells<'_> {
     /// Sends the cell's outputs, and returns its error if it failed.
     pub fn run(&mut self, relay: &mut Relay, source: &str) -> Result<Option<Report>> {
+        if let Some(derivation) = Derivation::of(source) {
+            let (html, text) = derivation.output(&mut self.marker);
+            self.result(relay, &json!({"text/html": html, "text/plain": text}));
+            return Ok(None);
+        }
         // Commands go first and alone, since `:clear` and `:restart` take the bridge with them.
         let (commands, code) = split_commands(&source.replace("\r\n", "\n"));
         if !commands.is_empty() {

@@ -109,6 +109,7 @@ pub fn main(args: Args) -> Result<()> {
         rustc: Path::new(sysroot).join("bin/rustc"),
         variables: Default::default(),
         count: 0,
+        marker: Default::default(),
     };
     let Err(end) = Relay::start(&family, events, &connection, &command)
         .and_then(|mut relay| requests::serve(&mut relay, &mut cells));

@@ -64,7 +64,8 @@ fn execute(
     aborted: &mut Vec<Message>,
 ) -> Result<()> {
     let source = request.content["code"].as_str().unwrap_or_default();
-    cells.count += 1;
+    // The plug-in asks about a derivation while the reader types, which is no run of theirs.
+    cells.count += u64::from(request.content["store_history"] != false);
     relay.cell = Some(request.clone());
     relay.output(
         "execute_input",
