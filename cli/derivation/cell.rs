@@ -61,9 +61,10 @@ impl<'a> Derivation<'a> {
                 );
             }
         }
+        // It comes first, since a long derivation's last answer may be below the screen.
         let summary = sheet.summary();
         (
-            format!("<div>{html}<p>{summary}</p></div>"),
+            format!("<div><p>{summary}</p>{html}</div>"),
             text + &summary,
         )
     }

@@ -10,12 +10,14 @@ const SLACK: usize = 3;
 
 /// What keeps `line` from being the end. `uses` lists the letters and operations that may remain.
 pub fn shortfall(line: &Expr, answer: &Expr, uses: &str) -> Option<String> {
+    // g(z) counts as h, but is called what the reader called it.
+    let h = if line.mentions(&["h"]) { "h" } else { "g(z)" };
     let [line, answer] = [line, answer].map(|expr| ingredients(&expr.clone().rewrite(&by_name)));
     let is_allowed = |name: &str| name == NUMBER || uses.split(' ').any(|used| used == name);
     let left = BTreeSet::from_iter(
         line.iter()
             .filter(|name| !is_allowed(name))
-            .map(|name| word(name)),
+            .map(|name| if name == "h" { h } else { word(name) }),
     );
     let logarithms = |all: &[String]| all.iter().filter(|name| *name == "ln").count();
     let size = |all: &[String]| all.iter().filter(|name| word(name) == *name).count();

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use super::exercises::Exercise;
 use super::form::shortfall;
 use super::keys::{Key, Typed, Unread, keys};
-use super::slips::{SIGN, Slip, repairs, with_samples};
+use super::slips::{SIGN, Slip, recased, repairs, with_samples};
 use super::typed::{self, Reach};
 use super::verdict::{Shown, State, Verdict};
 use crate::typesetter::Typesetter;
@@ -191,6 +191,7 @@ impl Context {
                 .map_err(|error| whole(error.to_string()))?
                 .unwrap_or_default();
             let slip = self.slip(side, budget).filter(|_| subject.is_none());
+            let slip = slip.map(|slip| (slip, slip.section.unwrap_or(self.exercise.section)));
             self.aside = subject;
             return Ok(Verdict {
                 slip,
@@ -222,13 +223,16 @@ impl Context {
         let naming = chain
             .filter(|chain| chain.sides.len() == 2)
             .and_then(|chain| Naming::of(&chain, &self.definitions));
+        let is_taken = |head: &Expr| {
+            head.name().is_some_and(|name| self.is_letter(name)) || Definitions::book_defines(head)
+        };
+        // Where the question has no score, z is there to be used.
+        let is_spare =
+            |head: &Expr| *head == symbol("z") && !self.left.mentions(&["z", "h", "θ", "ℓ", "J"]);
         let naming = naming.filter(|naming| {
-            naming.side == 0 && !naming.head.name().is_some_and(|name| self.is_letter(name))
+            naming.side == 0 && (is_spare(&naming.head) || !is_taken(&naming.head))
         });
-        naming.is_some_and(|naming| {
-            !Definitions::book_defines(&naming.head)
-                && self.definitions.define(&naming.head, naming.body)
-        })
+        naming.is_some_and(|naming| self.definitions.define(&naming.head, naming.body))
     }
 
     fn is_letter(&self, name: &str) -> bool {
@@ -255,15 +259,19 @@ impl Context {
             Op::Call(name) if name.chars().count() == 1 => Some(name),
             _ => None,
         })?;
-        let typed = keys
-            .iter()
-            .find(|typed| matches!(typed.key, Key::Letter(c) if name.starts_with(c)));
-        let why = format!(
-            "这道题里没有 {name}。字母要分大小写，θ、α、λ 可以写成 theta、alpha、lambda；新的字母要先单写一行，如 u = 1+e^(-z)。"
-        );
+        let is_it = |typed: &Typed| matches!(typed.key, Key::Letter(c) if name.starts_with(c));
+        let is_letter = |typed: &Typed| matches!(typed.key, Key::Letter(_));
+        let mut words = keys.chunk_by(|a, b| is_letter(a) && is_letter(b) && !b.spaced);
+        let word = words.find(|word| word.iter().any(is_it)).unwrap_or(keys);
+        let why = match word.len() {
+            ..3 => format!(
+                "这道题里没有 {name}。字母要分大小写，θ、α、λ 可以写成 theta、alpha、lambda"
+            ),
+            _ => "不认识这个词。函数有 ln、exp、g 和 sum，相乘写 * 就行".to_owned(),
+        };
         Some(Unread {
-            span: typed.unwrap_or(&keys[0]).span.clone(),
-            why,
+            span: word[0].span.start..word[word.len() - 1].span.end,
+            why: why + "；新的名字只能是一个字母，要先单写一行，如 u = 1+e^(-z)。",
         })
     }
 
@@ -302,9 +310,9 @@ impl Context {
                 self.compare(line, &self.answer, budget),
                 Comparison::Misfit(_)
             );
-            let repairs = if is_misfit { repairs(line) } else { Vec::new() };
-            repairs
-                .into_iter()
+            let shapes = is_misfit.then(|| repairs(line)).into_iter().flatten();
+            recased(line)
+                .chain(shapes)
                 .find(|(repaired, _)| is(repaired, &self.answer))
         };
         Some(by_value.or_else(by_repair)?.1)

@@ -95,16 +95,14 @@ impl Sheet {
     }
 
     pub fn summary(&self) -> String {
-        let faults = self
-            .verdicts
-            .iter()
-            .flatten()
-            .filter(|verdict| verdict.state.is_fault());
-        match (self.progress(), faults.count()) {
-            (Progress::Untouched, _) => "一行写一步，每一行都要与上面的式子相等。".to_owned(),
+        let numbered = (1..).zip(self.verdicts.iter().flatten());
+        let faults = numbered.filter(|(_, verdict)| verdict.state.is_fault());
+        let faults = Vec::from_iter(faults.map(|(number, _)| format!("{number}"))).join("、");
+        match (self.progress(), &*faults) {
+            (Progress::Untouched, _) => "一行写一步，每一行都要与题目的式子相等。".to_owned(),
             (Progress::Finished, _) => "✓ 完成：每一行都对，最后一行正是要求的形式。".to_owned(),
-            (_, 0) => "到这里都对，请接着写。".to_owned(),
-            (_, count) => format!("有 {count} 行需要改正或删去。"),
+            (_, "") => "到这里都对，请接着写。".to_owned(),
+            _ => format!("第 {faults} 步需要改正或删去。"),
         }
     }
 }

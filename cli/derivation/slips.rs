@@ -7,45 +7,46 @@ use crate::verify::expr::{Expr, Join, Op, symbol};
 pub struct Slip {
     pub name: &'static str,
     pub advice: &'static str,
-    pub section: Section,
+    /// Without one, the exercise's own is meant.
+    pub section: Option<Section>,
 }
 
 macro_rules! slips {
-    ($($slip:ident in $section:ident: $name:literal, $advice:literal;)+) => {
-        $(pub const $slip: Slip = Slip { name: $name, advice: $advice, section: sections::$section };)+
+    ($($slip:ident $(in $section:ident)?: $name:literal, $advice:literal;)+) => {
+        $(pub const $slip: Slip = Slip { name: $name, advice: $advice, section: [$(Some(sections::$section),)? None][0] };)+
     };
 }
 
 slips! {
-    SIGN in RULES: "差了一个负号", "这一行恰好是正确结果的相反数。请查一查去括号、移项和相减的次序。";
-    BRACKETS in RULES: "少写了括号", "分子或分母不止一项时，要整个放进括号，如 (1-y)/(1-h)。";
+    SIGN: "差了一个负号", "这一行恰好是正确结果的相反数。请查一查去括号、移项和相减的次序。";
+    BRACKETS: "少写了括号", "因子、指数、分子或分母不止一项时，都要整个放进括号。";
     EXPONENT_SIGN in SIGMOID: "指数的符号反了", "g(z) 的分母是 1 + e^(−z)；换成 e^z，得到的是 g(−z)。";
     ODD_SIGMOID in SIGMOID: "把负号提到了 g 的外面", "g 的值总是正的。g(−z) 等于 1 − g(z)，不等于 −g(z)。";
     SCORE_FOR_PROBABILITY in SIGMOID: "把得分当成了概率", "z 是得分，经过 g 才是概率 h。";
     ODDS_FOR_LOG in LOG_ODDS: "几率和对数几率混了", "几率是 e^z，取了对数才是 z；指数和对数碰到一起会互相抵消。";
-    SWAPPED in ONE_SAMPLE: "h 和 1 − h 对调了", "标签是 1 的样本用 h，标签是 0 的样本用 1 − h。";
-    ONE_LABEL in ONE_SAMPLE: "漏了标签为 0 的那一项", "含 1 − y 的那一项不能丢，标签为 0 的样本全靠它。";
+    SWAPPED in ONE_SAMPLE: "两类的概率对调了", "标签是 1 的样本用 h，标签是 0 的样本用 1 − h；h 就是得分的 sigmoid。";
+    ONE_LABEL in ONE_SAMPLE: "漏了标签为 0 的那一项", "两类样本都有贡献，少了哪一类都不行。";
     TAILS in COIN: "反面的次数不对", "一共抛了 n 次，其中 k 次是正面，反面是 n − k 次。";
     SUM_FOR_PRODUCT in PRODUCT: "把连乘写成了连加", "相互独立的事一起发生，概率要相乘。取了对数才变成相加。";
     LOG_OF_SUM in LOG: "把和的对数拆开了", "ln(a + b) 不等于 ln a + ln b。能拆开的只有乘积和商的对数。";
     PRODUCT_OF_LOGS in LOG: "取了对数还在相乘", "乘积的对数是对数的和：ln(ab) = ln a + ln b。";
     QUOTIENT_OF_LOGS in LOG: "把商的对数写成了对数的商", "ln(a/b) = ln a − ln b。";
-    LOST_EXPONENT in LOG: "指数丢了", "ln(a^k) = k ln a，指数要移到前面当系数。";
+    LOST_EXPONENT in LOG: "指数没有移到前面", "ln(a^k) = k ln a，指数要移到前面当系数。";
     LOST_LOG in LOG: "对数丢了", "指数移到前面以后，对数还留在原处：ln(a^k) = k ln a。";
-    INNER in RULES: "漏乘了内层的导数", "外层求完导，还要乘上内层的导数。内层是 1 − h 或 −z 这样的式子时，它的导数是 −1。";
+    INNER in RULES: "漏乘了内层的导数", "外层求完导，还要乘上内层的导数。比如内层 1 − h 的导数是 −1，1 + e^z 的导数是 e^z。";
     RECIPROCAL in RULES: "倒数的导数求错了", "1/u 的导数是 −1/u²，分母要平方。";
     SQUARE in RULES: "漏了系数 2", "u² 的导数是 2u。";
     LN_DERIVATIVE in LN_EXP: "对数的导数求错了", "ln t 的导数是 1/t，不是 t。";
     EXP_DERIVATIVE in LN_EXP: "把 e^z 当成幂函数求导了", "e^z 的导数还是 e^z，指数不会落到前面。";
     OUTER in LN_EXP: "漏了外层的导数", "ln u 的导数是 1/u 再乘 u 的导数，两个因子都要有。";
-    SIGMOID_SLOPE in SIGMOID_DERIVATIVE: "sigmoid 的导数记错了", "它是 g(z) 与 1 − g(z) 的乘积。";
+    SIGMOID_SLOPE in SIGMOID_DERIVATIVE: "记错了 sigmoid 的导数", "它是 g(z) 与 1 − g(z) 的乘积。";
     STRAY_SLOPE in THREE_FACTORS: "多出一个 h(1 − h)", "第一个因子的分母正是 h(1 − h)，它和第二个因子约掉了。";
     LOST_SLOPE in THREE_FACTORS: "漏了 h(1 − h)", "从 z 到 h 这一环的导数是 h(1 − h)，每穿过一次 g 就要乘上它。";
     LOST_FEATURE in THREE_FACTORS: "漏乘了特征", "链条的最后一环是 z 对参数的导数，也就是与这个参数相乘的那个特征。";
     WEIGHT_FOR_FEATURE in THREE_FACTORS: "把 x 写成了 θ", "θ_j x_j 对 θ_j 求导，剩下的是 x_j。";
     WHOLE_VECTOR in THREE_FACTORS: "漏了下标 j", "对一个参数 θ_j 求导，得到的是一个数，只用到第 j 个特征 x_j。";
     LOST_SUM in SUM: "漏了对样本求和", "ℓ 是所有样本的总和。每个样本的 y、h、x 都要带上编号 i，再对 i 求和。";
-    LOST_INDEX in SUM: "x 漏了样本的编号", "每个样本有自己的特征：第 i 个样本的第 j 个特征写作 x_ij。";
+    LOST_INDEX in SUM: "漏了 x 的样本编号", "每个样本有自己的特征：第 i 个样本的第 j 个特征写作 x_ij。";
     STRAY_MEAN in DESCENT: "多除了一个 m", "ℓ 是总和，只有 J 才取平均。";
     LOST_MEAN in DESCENT: "漏了 1/m", "J = −ℓ/m，常数 1/m 求导以后还在。";
     DOWNHILL in DESCENT: "方向反了", "要让 ℓ 变大，就加上 α 倍的梯度；减去梯度是对 J 而言的。";
@@ -56,6 +57,8 @@ slips! {
     LOST_PENALTY in L2: "漏了惩罚项", "惩罚项里也有 θ_j，它的导数不是 0。";
     PENALTY_SIGN in L2: "惩罚项的符号反了", "惩罚是从 ℓ 里减去的，它把权重往 0 拉。";
     PENALTY_HALF in L2: "惩罚项的系数不对", "θ_j² 求导得到的 2，正好与 λ/2 的分母约掉。";
+    PENALTY_EACH in L2: "把惩罚写进了求和号", "惩罚只算一次，不是每个样本一次。";
+    CAPITAL: "字母的大小写混了", "L 是似然，ℓ（输入 l）是它的对数；X 是整个矩阵，x 是一个样本。";
     SAME_INDEX in HESSIAN: "两个下标写成了同一个", "先对 θ_j 求导带出 x_ij，再对 θ_k 求导带出 x_ik。";
 }
 
@@ -69,6 +72,23 @@ pub fn with_samples(mut fold: Expr) -> Expr {
         });
     }
     fold
+}
+
+/// The line with ℓ for L, and with X for x.
+pub fn recased(line: &Expr) -> impl Iterator<Item = (Expr, &'static Slip)> {
+    let with = |(typed, meant)| {
+        line.clone().rewrite(&|part| {
+            if part == symbol(typed) {
+                symbol(meant)
+            } else {
+                part
+            }
+        })
+    };
+    let lines = [("L", "ℓ"), ("x", "X")].map(with).into_iter();
+    lines
+        .filter(move |other| other != line)
+        .map(|other| (other, &CAPITAL))
 }
 
 /// The lines that a wrong one would be without a slip in its shapes, each with that slip.

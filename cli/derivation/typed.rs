@@ -313,7 +313,7 @@ impl Reader<'_> {
             ' '
         };
         // xj and h2 need no underscore.
-        let mut sub = self.indices(letter);
+        let mut sub = self.indices(letter) + &self.bracketed_indices(letter);
         let mut raised = Vec::new();
         loop {
             if self.eat(Sign('_')) {
@@ -353,6 +353,19 @@ impl Reader<'_> {
             (piece.tex, piece.inside) = (format!("{base}^{{{sup}}}"), None);
         }
         Ok(())
+    }
+
+    /// Those of `x[j]` and `X[i,j]`.
+    fn bracketed_indices(&mut self, letter: char) -> String {
+        let (start, mut indices) = (self.at, String::new());
+        while self.glued() == Some(Sign(if indices.is_empty() { '[' } else { ',' })) {
+            self.at += 1;
+            indices += &self.indices(letter);
+        }
+        if indices.is_empty() || !self.eat(Sign(']')) {
+            (self.at, indices) = (start, String::new());
+        }
+        indices
     }
 
     /// The indices that come next, as many as `letter` can have.
@@ -398,6 +411,14 @@ impl Reader<'_> {
         };
         Ok(match &*exponent {
             "T" | "{T}" => r"\top".to_owned(),
+            // h^(2) may be the second sample's.
+            "1" | "2" | "3"
+                if self.reach == Reach::Most
+                    && pieces[0].inside.is_some()
+                    && matches!(base, Letter('h' | 'y')) =>
+            {
+                format!("({exponent})")
+            }
             "i" if matches!(base, Letter(_)) => "(i)".to_owned(),
             _ => exponent,
         })

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::slips::Slip;
+use crate::sections::Section;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum State {
@@ -20,7 +21,8 @@ pub struct Verdict {
     pub state: State,
     pub shown: Shown,
     pub words: String,
-    pub slip: Option<&'static Slip>,
+    /// With the section to reread.
+    pub slip: Option<(&'static Slip, Section)>,
 }
 
 /// The line itself.
@@ -40,7 +42,7 @@ impl State {
 impl Verdict {
     fn title(&self) -> String {
         match (self.state, self.slip) {
-            (_, Some(slip)) => format!("✗ 不对，像是{}。", slip.name),
+            (_, Some((slip, _))) => format!("✗ 不对，像是{}。", slip.name),
             (State::Wrong, _) => "✗ 不对。".to_owned(),
             (State::Unread, _) => "？没读懂。".to_owned(),
             _ => "✓ 对。".to_owned(),
@@ -68,8 +70,8 @@ impl Verdict {
             State::Unread => "#d9822b",
             _ => "#2e9e5b",
         };
-        let advice = self.slip.map_or_else(String::new, |slip| {
-            format!("<br>{}建议重读{}。", slip.advice, slip.section.link())
+        let advice = self.slip.map_or_else(String::new, |(slip, section)| {
+            format!("<br>{}建议重读{}。", slip.advice, section.link())
         });
         format!(
             "<div class=\"lb-verdict\" style=\"margin:0.5em 0;padding-left:0.8em;border-left:3px solid {colour}\">\
@@ -87,8 +89,8 @@ impl Verdict {
             }
             _ => String::new(),
         };
-        let advice = self.slip.map_or_else(String::new, |slip| {
-            format!("{}建议重读{}。", slip.advice, slip.section)
+        let advice = self.slip.map_or_else(String::new, |(slip, section)| {
+            format!("{}建议重读{}。", slip.advice, section)
         });
         format!("{}{place}{}{advice}", self.title(), self.words)
     }

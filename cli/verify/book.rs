@@ -1,11 +1,5 @@
 //! The book's definitions, which hold wherever a notebook has not made its own.
 
-use std::sync::LazyLock;
-
-use super::definitions::Definitions;
-use super::tex;
-use crate::typesetter::Typesetter;
-
 /// With z = Xθ, this is all that the checker takes on trust. max(y, 0) turns a label of −1 into 0.
 /// L and J do not go through ℓ, which a notebook may define with the other sign.
 const BOOK: &str = r"
@@ -22,16 +16,6 @@ const BOOK: &str = r"
 const SIGMOID: &str = r"\frac{1}{1 + \exp(-z)}";
 const SUM: &str = r"\max(y, 0)^T \ln h + (1 - \max(y, 0))^T \ln(1 - h)";
 
-pub static DEFINITIONS: LazyLock<Definitions> = LazyLock::new(|| {
-    let text = BOOK.replace("SIGMOID", SIGMOID).replace("SUM", SUM);
-    let statements = tex::read(&text, &mut Typesetter::default()).expect("its TeX is valid");
-    let mut book = Definitions::default();
-    book.functions.extend(["L".to_owned(), "ℓ".to_owned()]);
-    for chain in statements.chains {
-        let side =
-            |at: usize| tex::parse(&chain.sides[at], &book.functions).expect("it is readable");
-        let (head, body) = (side(0), side(1));
-        book.insert(&head, body);
-    }
-    book
-});
+pub fn tex() -> String {
+    BOOK.replace("SIGMOID", SIGMOID).replace("SUM", SUM)
+}

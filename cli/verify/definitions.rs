@@ -1,6 +1,7 @@
 //! What a notebook has said of its letters so far: their definitions and their ranges.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use anyhow::Result;
 
@@ -8,6 +9,7 @@ use super::book;
 use super::expr::{Expr, Join, NABLA, Op, symbol};
 use super::range::Range;
 use super::tex::{self, Token};
+use crate::typesetter::Typesetter;
 
 /// The model's letters that are drawn, and defined by nothing.
 pub const INPUTS: [&str; 8] = ["θ", "w", "b", "x", "X", "y", "m", "n"];
@@ -39,6 +41,19 @@ pub struct Definitions {
     /// Likewise, the `let`s of θ, x and y.
     assumed: Vec<(Expr, Expr)>,
 }
+
+static BOOK: LazyLock<Definitions> = LazyLock::new(|| {
+    let statements = tex::read(&book::tex(), &mut Typesetter::default()).expect("its TeX is valid");
+    let mut book = Definitions::default();
+    book.functions.extend(["L".to_owned(), "ℓ".to_owned()]);
+    for chain in statements.chains {
+        let side =
+            |at: usize| tex::parse(&chain.sides[at], &book.functions).expect("it is readable");
+        let (head, body) = (side(0), side(1));
+        book.insert(&head, body);
+    }
+    book
+});
 
 pub fn function_key(name: &str) -> String {
     format!("{name}()")
@@ -82,7 +97,7 @@ fn parameters_in(body: &Expr) -> Option<&[Expr]> {
 
 impl Definitions {
     pub fn new() -> Self {
-        let functions = book::DEFINITIONS.functions.clone();
+        let functions = BOOK.functions.clone();
         Self {
             functions,
             ..Self::default()
@@ -90,14 +105,14 @@ impl Definitions {
     }
 
     pub fn get(&self, key: &str) -> Option<&Definition> {
-        self.own.get(key).or_else(|| book::DEFINITIONS.own.get(key))
+        self.own.get(key).or_else(|| BOOK.own.get(key))
     }
 
     /// What a name without arguments stands for. A function's is its value at its own parameters.
     pub fn of_name(&self, name: &str) -> Option<&Definition> {
         let keys = [name.to_owned(), function_key(name)];
         let find = |all: &'_ Self| keys.iter().find(|key| all.own.contains_key(*key));
-        self.get(find(self).or_else(|| find(&book::DEFINITIONS))?)
+        self.get(find(self).or_else(|| find(&BOOK))?)
     }
 
     pub fn user_defines(&self, key: &str) -> bool {
@@ -110,7 +125,7 @@ impl Definitions {
     }
 
     pub fn book_defines(part: &Expr) -> bool {
-        let has = |key: &str| book::DEFINITIONS.own.contains_key(key);
+        let has = |key: &str| BOOK.own.contains_key(key);
         match &part.op {
             Op::Call(name) => has(&function_key(name)) || OBJECTIVES.contains(&&**name),
             Op::Symbol { name, .. } => has(name) || matches!(&**name, "z" | "ŷ" | "g"),
@@ -239,7 +254,7 @@ impl Definitions {
         self.insert(&head, body)
     }
 
-    pub(super) fn insert(&mut self, head: &Expr, mut body: Expr) -> bool {
+    fn insert(&mut self, head: &Expr, mut body: Expr) -> bool {
         let mut parameters = head.args.clone();
         let key = match (&head.op, numbers(head)) {
             (Op::Call(name), _) => {

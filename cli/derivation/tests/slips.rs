@@ -35,6 +35,8 @@ fn every_known_slip_is_named_however_it_is_written() {
         ("update-rule", "theta + alpha X (y-h)", &TRANSPOSE),
         ("update-rule", "theta + alpha X^T (h-y)", &DOWNHILL),
         ("hessian", "X^T W X", &SIGN),
+        ("three-factors", "dL/dh dh/dz x_j", &CAPITAL),
+        ("matrix-form", "x^T (y-h)", &CAPITAL),
         ("hessian", "-X W X^T", &TRANSPOSE),
         ("hessian", "-sum_i h_i(1-h_i) x_i^T x_i", &ORDER),
         ("log-likelihood", "y ln h + (1-y) ln(1-h)", &LOST_SUM),
@@ -43,7 +45,10 @@ fn every_known_slip_is_named_however_it_is_written() {
     let (mut names, mut faults) = (BTreeSet::new(), String::new());
     for (id, line, slip) in listed.chain(typed) {
         let verdict = verdict(id, line);
-        if verdict.state != State::Wrong || verdict.slip.is_none_or(|named| named.name != slip.name)
+        if verdict.state != State::Wrong
+            || verdict
+                .slip
+                .is_none_or(|(named, _)| named.name != slip.name)
         {
             faults += &format!("{id}: {line} is {}, but: {}\n", slip.name, verdict.text());
         }
@@ -88,6 +93,7 @@ fn what_is_not_understood_is_pointed_at() {
         ("(y-h x_j", "("),
         ("(y-h)) x_j", ")"),
         ("(y-h) q_j", "q"),
+        ("np.dot(y-h, x_j)", "dot"),
         ("(y-h) 乘 x_j", "乘"),
         ("(y-h) x_j +", "+"),
         (r"(y-h) \foo", r"\foo"),

@@ -17,7 +17,7 @@
    *   node: HTMLElement,
    *   model: {sharedModel: {getSource: () => string}, outputs?: {fromJSON: (all: object[]) => void}},
    * }} Cell
-   * @typedef {{requestExecute: (content: object) => {onIOPub: (message: any) => void}}} Kernel
+   * @typedef {{status: string, requestExecute: (content: object) => {onIOPub: (message: any) => void}}} Kernel
    * @typedef {{widgets?: Cell[], activeCell?: Cell, activeCellIndex: number, scrollToItem: (index: number, align: string) => Promise<void>}} Content
    * @typedef {{context?: Context, content: Content, revealed: Promise<void>}} Widget
    * @typedef {{
@@ -77,14 +77,15 @@
       if (code === before || !/^\s*\/\*\s*推导/.test(code)) return;
       seen.set(cell, code);
       if (code.split("\n").length === before.split("\n").length) await sleep(PAUSE);
+      const show = (/** @type {object} */ data) =>
+        cell.model?.outputs?.fromJSON([{ output_type: "display_data", data, metadata: {} }]);
+      if (context.sessionContext.session?.kernel?.status !== "idle")
+        show({ "text/plain": "等内核空下来就检查……" });
       await context.sessionContext.ready;
       const kernel = context.sessionContext.session?.kernel;
       if (!kernel || seen.get(cell) !== code) return;
       kernel.requestExecute({ code, store_history: false }).onIOPub = ({ header, content }) => {
-        if (header.msg_type !== "execute_result") return;
-        cell.model?.outputs?.fromJSON([
-          { output_type: "display_data", data: content.data, metadata: {} },
-        ]);
+        if (header.msg_type === "execute_result") show(content.data);
       };
     });
   }

@@ -51,7 +51,7 @@ addEventListener("DOMContentLoaded", () => {
   /**
    * @template {keyof HTMLElementTagNameMap} Name
    * @param {Name} name
-   * @param {Partial<HTMLElementTagNameMap[Name]>} properties
+   * @param {object} properties
    */
   const element = (name, properties) => Object.assign(document.createElement(name), properties);
 

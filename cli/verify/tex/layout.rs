@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::brackets::pair;
-use super::names::lists_letters;
+use super::probability::lists_letters;
 use super::token::{Bracket, Token};
 use crate::verify::expr::Relation;
 

@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::calculus::{HIDDEN, is_sigmoid};
 use super::dots::join_with_dots;
 use super::parser::Parser;
-use super::probability::has_parameter;
+use super::probability::{has_parameter, lists_letters};
 use super::token::Token::{self, Glyph, Sub, Sup, Word};
 use super::token::{Bracket, spell};
 use crate::verify::expr::{Expr, Join, Op, PRIMED, call, join, number, symbol};
@@ -19,18 +19,6 @@ const BRACKETED: [&str; 5] = ["f", "max", "min", "diag", "J"];
 const MODEL: [&str; 9] = ["θ", "w", "b", "x", "X", "y", "z", "h", "ŷ"];
 /// Letters that multiply whatever bracket follows them.
 const COEFFICIENTS: [&str; 12] = ["x", "X", "y", "θ", "w", "b", "m", "n", "k", "α", "λ", "e"];
-
-/// Whether a bracket holds only letters, as in `(t)` and `(x̂ᵢ; β)`.
-pub(super) fn lists_letters(inner: &[Token]) -> bool {
-    let is_index = |token: &Token| match token {
-        Sup(sup) => matches!(sup[..], [Token::Bracket(..)]),
-        other => other.is_script(),
-    };
-    let mut items = inner.split(|token| token.is(",;"));
-    items.all(
-        |item| matches!(item, [first, rest @ ..] if first.is_letter() && rest.iter().all(is_index)),
-    )
-}
 
 impl Parser<'_> {
     pub(super) fn is_function(&self, name: &str) -> bool {

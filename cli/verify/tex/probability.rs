@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::names::lists_letters;
 use super::parser::Parser;
 use super::token::Token;
 use crate::verify::expr::{Expr, Join, Op, POSITIVE, call, join, symbol};
@@ -69,4 +68,16 @@ impl Parser<'_> {
 
 pub(super) fn has_parameter(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| token.is("θw"))
+}
+
+/// Whether a bracket holds only letters, as in `(t)` and `(x̂ᵢ; β)`.
+pub(super) fn lists_letters(inner: &[Token]) -> bool {
+    let is_index = |token: &Token| match token {
+        Token::Sup(sup) => matches!(sup[..], [Token::Bracket(..)]),
+        other => other.is_script(),
+    };
+    let mut items = inner.split(|token| token.is(",;"));
+    items.all(
+        |item| matches!(item, [first, rest @ ..] if first.is_letter() && rest.iter().all(is_index)),
+    )
 }

@@ -25,7 +25,7 @@ impl Parser<'_> {
             range[0].letter().is_some(),
             "求和或连乘的下标应当是一个字母"
         );
-        let mut item = self.term()?;
+        let mut item = self.signed(Self::term)?;
         // An unbracketed sum over samples goes on for as long as its terms speak of sample i.
         while how == Join::Sum && range[0] == symbol("i") && next_term_uses_i(self.rest) {
             self.deeper()?;

@@ -45,13 +45,14 @@ impl Reading {
                 _ => {}
             }
         }
-        let candidates = ["z", "t", "x", "p", "θ", "h", "u", "w", "s", "a", "y"];
+        let candidates = ["z", "t", "x", "p", "θ", "h", "u", "w", "s", "a", "y", "c"];
         let free = |name: &&&str| !primed_names.contains(&(false, **name));
         let mut free = candidates.iter().filter(free);
         let inside = free
             .clone()
             .find(|name| primed_names.contains(&(true, **name)));
-        let anywhere = || free.find(|name| self.mentions(&[name]) && **name != "h");
+        let of_h = primed_names.contains(&(false, "h"));
+        let anywhere = || free.find(|name| self.mentions(&[name]) && **name != "h" && !of_h);
         self.primed = (*inside.or_else(anywhere).unwrap_or(&"z")).to_owned();
 
         // In df/dt = df/du · du/dt, f depends on t only through u.
