@@ -18,14 +18,14 @@ pub struct Args {
     #[arg(
         long,
         value_name = "COL",
-        help = "标签所在的列（默认：最后一列，或唯一一个只有两种取值的列）"
+        help = "标签所在的列（默认：最后一列；拿不准时会问）"
     )]
     label: Option<String>,
     #[arg(
         long,
         value_name = "VALUE",
-        allow_negative_numbers = true,
-        help = "标签的哪种取值算正类（默认：表示肯定的，或排序靠后的）"
+        allow_hyphen_values = true,
+        help = "标签的哪种取值算正类（默认：1 或表示肯定的那一种；拿不准时会问）"
     )]
     positive: Option<String>,
     #[arg(
@@ -37,6 +37,19 @@ pub struct Args {
     features: Vec<String>,
     #[arg(long, value_name = "COL,…", value_delimiter = ',', help = "略去这些列")]
     drop: Vec<String>,
+    #[arg(
+        long,
+        value_name = "COL,…",
+        value_delimiter = ',',
+        help = "把这些列当作类别，即使它们写的是数"
+    )]
+    categorical: Vec<String>,
+    #[arg(long, conflicts_with = "no_header", help = "第一行是表头")]
+    header: bool,
+    #[arg(long, help = "第一行就是数据")]
+    no_header: bool,
+    #[arg(long, value_name = "N", help = "先跳过文件开头的 N 行")]
+    skip: Option<usize>,
     #[arg(long, help = "略去有缺失值的行，而不是报错")]
     drop_missing: bool,
     #[arg(long, value_name = "λ", value_parser = penalty, allow_negative_numbers = true,
@@ -56,12 +69,32 @@ fn penalty(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     fn options(&self) -> TableOptions {
-        let features: Vec<&str> = self.features.iter().map(String::as_str).collect();
-        let drop: Vec<&str> = self.drop.iter().map(String::as_str).collect();
+        // A question ends with this command again, as it was called.
+        let program = std::env::args_os().next().unwrap_or_default();
+        let mut command = [&*program, "fit".as_ref(), self.file.as_ref()]
+            .map(|word| word.to_string_lossy().into_owned())
+            .to_vec();
+        command.extend(
+            self.l2
+                .iter()
+                .flat_map(|lambda| ["--l2".to_owned(), lambda.to_string()]),
+        );
+        command.extend(self.json.then(|| "--json".to_owned()));
+        let [features, drop, categorical] = [&self.features, &self.drop, &self.categorical]
+            .map(|list| Vec::from_iter(list.iter().map(String::as_str)));
         let mut options = TableOptions::new()
-            .for_command_line()
+            .for_command(command)
             .features(&features)
-            .drop(&drop);
+            .drop(&drop)
+            .categorical(&categorical);
+        if let Some(lines) = self.skip {
+            options = options.skip(lines);
+        }
+        if self.header {
+            options = options.header();
+        } else if self.no_header {
+            options = options.no_header();
+        }
         if let Some(column) = &self.label {
             options = options.label(column);
         }
@@ -114,7 +147,8 @@ fn report(table: &LoadedTable, fit: &Fit) -> Result<String> {
     let positive = &table.positive;
     let coefficients = match inference(&table.data, fit) {
         Ok(inference) => format!(
-            "迭代 {} 次，ℓ = {:.4}。{}\n{inference}\n\n几率比：其他特征不变时，这个特征每增加 1，“{positive}”的几率变为原来的多少倍。",
+            "迭代 {} 次，ℓ = {:.4}。{}\n{inference}\n\n几率比：其他特征不变时，这个特征每增加 1（类别则是与参照相比），“{positive}”的几率变为原来的多少倍。\n\
+             p：假如真实的系数是 0，z 离 0 这么远或更远的概率。",
             fit.steps(),
             fit.log_likelihood,
             fit.status
@@ -137,6 +171,13 @@ fn as_json(table: &LoadedTable, fit: &Fit, [load, fitting]: [f64; 2]) -> Value {
         _ => "not_converged",
     };
     let warning = (fit.status != Status::Converged).then(|| fit.explanation());
+    let tests = inference(&table.data, fit).ok();
+    let columns = tests
+        .iter()
+        .map(|all| [&all.standard_errors, &all.z, &all.p_values]);
+    let [errors, z, p] = [0, 1, 2].map(|k| columns.clone().next().map(|all| all[k].to_vec()));
+    let weights = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[1..].to_vec());
+    let intercept = |all: &Option<Vec<f64>>| all.as_ref().map(|all| all[0]);
     json!({
         "status": status,
         "rows": table.data.n_rows(),
@@ -145,6 +186,12 @@ fn as_json(table: &LoadedTable, fit: &Fit, [load, fitting]: [f64; 2]) -> Value {
         "features": table.data.names(),
         "intercept": fit.theta[0],
         "coefficients": fit.theta.iter().skip(1).collect::<Vec<_>>(),
+        "standard_errors": weights(&errors),
+        "z": weights(&z),
+        "p": weights(&p),
+        "intercept_standard_error": intercept(&errors),
+        "intercept_z": intercept(&z),
+        "intercept_p": intercept(&p),
         "log_likelihood": fit.log_likelihood,
         "iterations": fit.steps(),
         "notes": table.notes.iter().chain(&warning).collect::<Vec<_>>(),

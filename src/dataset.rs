@@ -115,6 +115,40 @@ impl Dataset {
         Ok((self.select_rows(train)?, self.select_rows(test)?))
     }
 
+    /// A training set and a test set at random, with about `test_share` of each class in the second
+    /// (chapter 11). The same seed gives the same rows, and both keep the rows' order.
+    ///
+    /// ```
+    /// use logitbook::prelude::*;
+    /// let (train, test) = study_hours().stratified_split(0.25, 1)?;
+    /// assert_eq!((train.labels().sum(), test.labels().sum(), test.n_rows()), (3.0, 1.0, 2));
+    /// # Ok::<(), logitbook::Error>(())
+    /// ```
+    pub fn stratified_split(&self, test_share: f64, seed: u64) -> Result<(Self, Self)> {
+        ensure!(
+            0.0 < test_share && test_share < 1.0,
+            "测试集的比例应当在 0 和 1 之间，如 0.25，实际却是 {test_share}。"
+        );
+        let (mut rng, mut train, mut test) =
+            (fastrand::Rng::with_seed(seed), Vec::new(), Vec::new());
+        for class in [0.0, 1.0] {
+            let mut rows = Vec::from_iter((0..self.n_rows()).filter(|&i| self.labels[i] == class));
+            ensure!(
+                rows.len() >= 2,
+                "标签是 {class} 的样本只有 {} 行，不够分给训练集和测试集。",
+                rows.len()
+            );
+            rng.shuffle(&mut rows);
+            let tested =
+                ((rows.len() as f64 * test_share).round() as usize).clamp(1, rows.len() - 1);
+            test.extend(rows.drain(..tested));
+            train.extend(rows);
+        }
+        train.sort_unstable();
+        test.sort_unstable();
+        Ok((self.select_rows(&train)?, self.select_rows(&test)?))
+    }
+
     /// The rows at these indices, counted from 0, in the order given.
     pub fn select_rows(&self, rows: &[usize]) -> Result<Self> {
         ensure_indices(rows, self.n_rows(), "行")?;

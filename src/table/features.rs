@@ -1,248 +1,168 @@
-//! Which columns are features, and which rows are complete.
+//! Which columns can be features as they stand, and which rows are complete.
 
-use super::cell::{Cell, distinct};
-use super::citation::{quote, several};
-use super::classes::Classes;
-use super::notes::Notes;
-use super::number::two_readings;
-use super::options::{Choice, TableOptions};
-use super::sheet::Sheet;
-use super::spelling::key;
-use crate::error::ensure;
-use crate::{Error, Result};
+use super::citation::several;
+use super::identifiers::{Identity, identity};
+use super::number::{any_number, two_readings};
+use super::options::{Key, Setting};
+use super::questions::{Answer, Questions};
+use super::sheet::{Cell, Sheet};
 
-const ID_HEADERS: [&str; 3] = ["id", "编号", "序号"];
-const SERIAL_ENDINGS: [&str; 5] = ["号", "ID", "Id", "_id", " id"];
+/// However long the table, a column with more levels is asked about.
+const MAX_LEVELS: usize = 100;
+const CROWDED: &str = "每一种都要占一个系数。可以不用这一列，或者在表格里并成几大类。";
 
-pub(super) struct Feature {
-    pub column: usize,
-    /// The coding of a column of two texts.
-    pub classes: Option<Classes>,
+pub(super) struct Choice<'a, 'q> {
+    pub sheet: &'a Sheet<'a>,
+    /// While the label is a question, this has every column that it could be.
+    pub columns: Vec<usize>,
+    pub ask: &'a mut Questions<'q>,
+    pub notes: Vec<String>,
 }
 
-/// The features among `columns`, and the rows to use, with a note for all that is left out.
-pub(super) fn select(
-    sheet: &Sheet,
-    mut columns: Vec<usize>,
-    label: usize,
-    options: &TableOptions,
-    notes: &mut Notes,
-) -> Result<(Vec<Feature>, Vec<usize>)> {
-    let mut left_out = Vec::new();
-    let mut leave_out = |columns: &mut Vec<usize>, why: &str, test: &dyn Fn(usize) -> bool| {
-        let gone: Vec<usize> = columns.extract_if(.., |j| test(*j)).collect();
-        if !gone.is_empty() {
-            left_out.push(format!("略去了{}：{why}。", sheet.titles(&gone)));
-        }
-    };
-    let first = (0..sheet.width()).find(|&j| !sheet.values(j).is_empty());
-    let is_id = |j: usize| {
-        let header = &sheet.layout.columns[j].header;
-        ID_HEADERS.iter().any(|id| key(header).eq(id.chars()))
-            || Some(j) == first && counts_rows(sheet, j)
-            || is_saved_index(sheet, j)
-    };
-    leave_out(&mut columns, "整列是空的", &|j| {
-        sheet.values(j).is_empty()
-    });
-    let varying = columns.iter().filter(|&&j| sheet.values(j).len() > 1);
-    if options.features.is_empty() && varying.take(2).count() == 2 {
-        leave_out(&mut columns, "行号和编号不是特征", &is_id);
-    }
+impl Choice<'_, '_> {
+    /// Narrows the columns, and returns the rows to use.
+    pub fn narrow(&mut self, label: Option<usize>, categorical: &[usize]) -> Vec<usize> {
+        let (sheet, options) = (self.sheet, self.ask.options);
+        let is_open = |j| !options.has(Key::Features) && !categorical.contains(&j);
+        let is = |j, wanted| is_open(j) && identity(sheet, j) == Some(wanted);
+        self.leave_out("整列是空的", |j| sheet.column(j).next().is_none());
+        self.leave_out("行号和编号不是特征", |j| is(j, Identity::Certain));
 
-    let features = code_texts(sheet, &columns, options)?;
-    let (rows, dropped) = complete_rows(sheet, &columns, label, options)?;
-    let is_constant = |j: usize| distinct(rows.iter().map(|&i| sheet.cell(i, j)), 2).len() < 2;
-    ensure!(
-        !is_constant(label),
-        "去掉有缺失值的 {} 行以后，剩下的 {} 行里已经凑不齐两类样本。请补上缺失的值，或略去缺得最多的列。",
-        dropped.len(),
-        rows.len()
-    );
-    leave_out(&mut columns, "每一行都相同，作用和截距重复", &is_constant);
-    ensure!(
-        !columns.is_empty(),
-        "除了标签（{}），没有可用的特征。{}请在表格里加上至少一列有变化的数值。",
-        sheet.title(label),
-        left_out.concat()
-    );
-
-    left_out.into_iter().for_each(|note| notes.left_out(note));
-    if options.features.is_empty() && columns.len() > 1 {
-        notes.remark(doubt_about_serials(sheet, &columns, options));
-    }
-    if !dropped.is_empty() {
-        let lines = several(dropped.iter().map(|&i| sheet.line(i).to_string()));
-        notes.left_out(format!(
-            "略去了有缺失值的 {} 行，行号是 {lines}。",
-            dropped.len()
-        ));
-    }
-    let features = features
-        .into_iter()
-        .filter(|feature| columns.contains(&feature.column));
-    Ok((features.collect(), rows))
-}
-
-/// A note on features such as 学号, which are used although they probably only name the rows.
-fn doubt_about_serials(sheet: &Sheet, columns: &[usize], options: &TableOptions) -> Option<String> {
-    let is_serial = |&j: &usize| {
-        let header = &sheet.layout.columns[j].header;
-        SERIAL_ENDINGS.iter().any(|end| header.ends_with(end))
-            && sheet.values(j).len() > 2
-            && has_no_fraction(sheet, j)
-    };
-    let serials: Vec<usize> = columns.iter().copied().filter(is_serial).collect();
-    let handles: Vec<String> = serials.iter().map(|&j| sheet.handle(j)).collect();
-    (!serials.is_empty()).then(|| {
-        format!(
-            "{}像是编号，却也当作了特征；要略去，请{}",
-            sheet.titles(&serials),
-            options.spell(Choice::Drop(&handles))
-        )
-    })
-}
-
-fn has_no_fraction(sheet: &Sheet, j: usize) -> bool {
-    (sheet.column(j)).all(|cell| !cell.is_number() || cell.value().fract() == 0.0)
-}
-
-/// Whether a column holds the row numbers that pandas and R save, which stop counting once the rows
-/// are filtered or shuffled: the first and only one without a name, or that one saved again.
-fn is_saved_index(sheet: &Sheet, j: usize) -> bool {
-    let header = |k: usize| sheet.layout.columns[k].header.as_str();
-    let is_unnamed = |&k: &usize| header(k).is_empty() && !sheet.values(k).is_empty();
-    let is_headless = j == 0 && (0..sheet.width()).filter(is_unnamed).eq([0]);
-    (is_headless || header(j).starts_with("Unnamed: 0"))
-        && sheet.values(j).len() > 2
-        && has_no_fraction(sheet, j)
-}
-
-/// Whether a column counts up by one from 0 or 1.
-fn counts_rows(sheet: &Sheet, j: usize) -> bool {
-    let counts_from = |start: usize| {
-        sheet
-            .column(j)
-            .zip(start..)
-            .all(|(cell, n)| cell.value() == n as f64)
-    };
-    counts_from(0) || counts_from(1)
-}
-
-/// Codes the columns of two texts, and refuses all other text.
-fn code_texts(sheet: &Sheet, columns: &[usize], options: &TableOptions) -> Result<Vec<Feature>> {
-    let mut first_text = vec![None; sheet.width()];
-    let mut texts = vec![0; sheet.width()];
-    for &i in &sheet.rows.mixed {
-        for &j in columns.iter().filter(|&&j| sheet.cell(i, j).is_text()) {
-            first_text[j].get_or_insert(i);
-            texts[j] += 1;
-        }
-    }
-    let (mut features, mut refused) = (Vec::new(), Vec::new());
-    for &column in columns {
-        let mut classes = None;
-        if let Some(i) = first_text[column] {
-            let numbers = sheet.column(column).filter(|cell| cell.is_number()).count();
-            let text = sheet.text(i, column);
-            let is_misspelt = numbers > 0 && Cell::guess(&text).is_number();
-            let is_stray = texts[column] <= numbers.min(2).max(numbers / 10);
-            if is_stray || is_misspelt || two_readings(&text).is_some() {
-                return Err(not_a_number(sheet, i, column, options));
-            }
-            match sheet.values(column)[..] {
-                [_] => {}
-                [a, b] if numbers == 0 => classes = Some(Classes::new(sheet, column, [a, b])),
-                _ => refused.push((i, column)),
-            }
-        }
-        features.push(Feature { column, classes });
-    }
-    let example = |&(i, j): &(usize, usize)| {
-        let values = sheet.values(j);
-        let i = values
-            .iter()
-            .rfind(|(_, cell)| cell.is_text())
-            .map_or(i, |&(i, _)| i);
-        format!(
-            "{}（如第 {} 行的{}）",
-            sheet.title(j),
-            sheet.line(i),
-            quote(&sheet.text(i, j))
-        )
-    };
-    ensure!(
-        refused.is_empty(),
-        "特征只能是数，或者恰好两种文字，这些列都不是：{}。可以在表格里把它们改写成数；要略去它们，请{}",
-        several(refused.iter().map(example)),
-        options.spell(Choice::Drop(
-            &refused
-                .iter()
-                .map(|&(_, j)| sheet.handle(j))
-                .collect::<Vec<_>>()
-        ))
-    );
-    Ok(features)
-}
-
-/// The error for a cell that spoils a column of numbers.
-fn not_a_number(sheet: &Sheet, i: usize, j: usize, options: &TableOptions) -> Error {
-    let text = sheet.text(i, j);
-    let problem = match two_readings(&text) {
-        Some((point, comma)) => format!(
-            "既可能是 {point}，也可能是 {comma}。请去掉这一列的千位分隔符；如果那是小数点，请给其中一个数的末尾补一个 0"
-        ),
-        None if Cell::guess(&text).is_number() => {
-            "和这一列其他数的写法（小数点、百分号或货币符号）不一致。请统一写法".to_owned()
-        }
-        None => "不是数。请改正它，缺失的值请留空或写成 NA".to_owned(),
-    };
-    Error::new(format!(
-        "第 {} 行{}的{}{problem}；要略去这一列，请{}",
-        sheet.line(i),
-        sheet.title(j),
-        quote(&text),
-        options.spell(Choice::Drop(&[sheet.handle(j)]))
-    ))
-}
-
-/// The rows that have a label and all features, and the others if they may be dropped.
-fn complete_rows(
-    sheet: &Sheet,
-    columns: &[usize],
-    label: usize,
-    options: &TableOptions,
-) -> Result<(Vec<usize>, Vec<usize>)> {
-    let gap = |i: usize| {
-        let mut used = columns.iter().copied().chain([label]);
-        Some((i, used.find(|&j| sheet.cell(i, j) == Cell::MISSING)?))
-    };
-    let gaps: Vec<(usize, usize)> = sheet.rows.mixed.iter().filter_map(|&i| gap(i)).collect();
-    if let (Some(&(i, j)), false) = (gaps.first(), options.drop_missing) {
-        let found = match sheet.text(i, j).as_str() {
-            "" => "是空的".to_owned(),
-            text => format!("是{}，不是有限的数或有效的取值", quote(text)),
+        // The other questions go on as if these columns had been dropped.
+        let is_sparse =
+            |j: usize| 2 * sheet.words[j].missing() > sheet.height() && !sheet.is_ticked(j);
+        let fault = |j| match text_fault(sheet, j).filter(|_| !categorical.contains(&j)) {
+            None if is_sparse(j) && !options.has(Key::DropMissing) => Some(gaps(sheet, j) + "。"),
+            fault => fault,
         };
-        // Dropping rows for the sake of a column of occasional remarks would drop most of them.
-        let lacking = sheet.column(j).filter(|&c| c == Cell::MISSING).count();
-        ensure!(
-            j == label && options.label.is_some() || 2 * lacking <= sheet.height(),
-            "第 {} 行{}{found}，这一列的 {} 行里有 {lacking} 行缺失。要略去这一列，请{}；要略去这些行，请{}",
-            sheet.line(i),
-            sheet.title(j),
-            sheet.height(),
-            options.spell(Choice::Drop(&[sheet.handle(j)])),
-            options.spell(Choice::DropMissing)
+        let faulty = Vec::from_iter(self.columns.extract_if(.., |j| fault(*j).is_some()));
+        if !faulty.is_empty() {
+            let faults = Vec::from_iter(faulty.iter().take(12).filter_map(|&j| fault(j)));
+            let question = faults.join("\n  ") + "\n  确实是类别的列，请用 categorical 选项指明。";
+            let words = format!("不用{}", sheet.titles(&faulty));
+            let answer = self.answer(&words, Key::Drop, &faulty);
+            let has_others = self.columns.len() > usize::from(label.is_none());
+            self.ask.ask(question, has_others.then_some(answer));
+        }
+        let ticked = self.having(|j| sheet.is_ticked(j));
+        let keep = self.answer("空着表示“否”", Key::Categorical, &ticked);
+        self.keep_or_drop(&ticked, "只有一种取值，其余空着。空着是表示“否”吗？", keep);
+        let serials = self.having(|j| is(j, Identity::Serial));
+        let keep = self.answer("它是特征", Key::Features, &self.columns);
+        self.keep_or_drop(
+            &serials,
+            "看起来像编号，而编号不该参加拟合。它是特征吗？",
+            keep,
         );
-        return Err(Error::new(format!(
-            "第 {} 行{}{found}。共 {} 行有缺失值。请补上；要略去这些行，请{}",
-            sheet.line(i),
-            sheet.title(j),
-            gaps.len(),
-            options.spell(Choice::DropMissing)
-        )));
+
+        let mut lacking = self.having(|j| !ticked.contains(&j));
+        lacking.extend(label);
+        lacking.retain(|&j| sheet.words[j].missing() > 0);
+        let rows = self.complete_rows(&lacking);
+        let is_constant = |j| {
+            rows.iter()
+                .all(|&i| sheet.cell(i, j) == sheet.cell(rows[0], j))
+        };
+        self.leave_out("每一行都相同，作用和截距重复", is_constant);
+        rows
     }
-    let dropped: Vec<usize> = gaps.into_iter().map(|(i, _)| i).collect();
-    let rows = (0..sheet.height()).filter(|i| dropped.binary_search(i).is_err());
-    Ok((rows.collect(), dropped))
+
+    fn having(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
+        self.columns.iter().copied().filter(|&j| test(j)).collect()
+    }
+
+    pub fn leave_out(&mut self, why: &str, test: impl Fn(usize) -> bool) {
+        let gone = Vec::from_iter(self.columns.extract_if(.., |j| test(*j)));
+        let note = format!("略去了{}：{why}。", self.sheet.titles(&gone));
+        self.notes.extend((!gone.is_empty()).then_some(note));
+    }
+
+    pub fn settings(&self, key: Key, columns: &[usize]) -> Vec<Setting> {
+        let setting = |&j| (key, self.sheet.handle(j, !self.ask.names_are_open));
+        columns.iter().map(setting).collect()
+    }
+
+    fn answer(&self, words: &str, key: Key, columns: &[usize]) -> Answer {
+        (words.to_owned(), self.settings(key, columns))
+    }
+
+    fn keep_or_drop(&mut self, columns: &[usize], question: &str, keep: Answer) {
+        let titles = self.sheet.titles(columns);
+        let drop = self.answer(&format!("不用{titles}"), Key::Drop, columns);
+        let drop = (columns.len() < self.columns.len()).then_some(drop);
+        if !columns.is_empty() {
+            self.ask
+                .ask(titles + question, [keep].into_iter().chain(drop));
+        }
+    }
+
+    fn complete_rows(&mut self, lacking: &[usize]) -> Vec<usize> {
+        let sheet = self.sheet;
+        let is_complete = |&i: &usize| lacking.iter().all(|&j| sheet.cell(i, j) != Cell::Missing);
+        let (rows, others): (Vec<_>, Vec<_>) = (0..sheet.height()).partition(is_complete);
+        let (count, lines) = (
+            others.len(),
+            others.iter().map(|&i| sheet.line(i).to_string()),
+        );
+        if count > 0 && self.ask.options.has(Key::DropMissing) {
+            let note = format!("略去了有缺失值的 {count} 行，行号是 {}。", several(lines));
+            self.notes.push(note);
+        } else if count > 0 {
+            let gaps = several(lacking.iter().map(|&j| gaps(sheet, j)));
+            let question = format!("{gaps}。可以补上，或者略去这 {count} 行。");
+            let setting = (Key::DropMissing, String::new());
+            self.ask
+                .ask(question, [("略去有缺失值的行".to_owned(), vec![setting])]);
+        }
+        rows
+    }
+}
+
+fn gaps(sheet: &Sheet, j: usize) -> String {
+    let first = sheet.words[j].all.iter().find(|word| word.is_missing);
+    let first = sheet.cite(first.map_or(0, |word| word.row), j);
+    let (title, count) = (sheet.titles(&[j]), sheet.words[j].missing());
+    format!("{title}有 {count} 行缺失（如{first}）")
+}
+
+/// What keeps a column from being either numbers or a category.
+fn text_fault(sheet: &Sheet, j: usize) -> Option<String> {
+    let (words, rows) = (sheet.words[j].present(), sheet.height());
+    let (title, first) = (sheet.titles(&[j]), words.clone().next()?);
+    let texts = words
+        .clone()
+        .filter(|word| any_number(&word.text).is_none());
+    let kinds = texts.count();
+    // 5kg, 6kg, 8kg.
+    let unit = |text: &str| {
+        Some(
+            text.strip_prefix(char::is_numeric)?
+                .replace(|c: char| c.is_numeric() || c == '.', ""),
+        )
+    };
+    let has_units = kinds > 2
+        && words
+            .clone()
+            .all(|word| unit(&word.text).is_some_and(|own| Some(own) == unit(&first.text)));
+    if kinds > MAX_LEVELS || kinds.pow(2) > 2 * rows {
+        let first = sheet.cite(first.row, j);
+        return Some(format!(
+            "{title}有 {kinds} 种文字（如{first}），对 {rows} 行来说太多：{CROWDED}"
+        ));
+    } else if sheet.words[j].numbers == 0 && kinds == words.clone().count() && !has_units {
+        return None;
+    }
+    let problem = match (two_readings(&first.text), any_number(&first.text)) {
+        (Some((a, b)), _) => {
+            &format!("有两种读法，如 {a} 和 {b}。请去掉千位分隔符，或给小数补一个 0")
+        }
+        (_, Some(_)) => "和其他数的写法（小数点、百分号或货币符号）不一致。请统一写法",
+        _ => "不是数。请改正或去掉单位，缺失的值请留空或写成 NA",
+    };
+    let cited = several(
+        Vec::from_iter(words)
+            .iter()
+            .map(|word| sheet.cite(word.row, j)),
+    );
+    Some(format!("{title}里，{cited}{problem}。"))
 }

@@ -1,218 +1,145 @@
-//! Which of the first rows is the header, and where the data begin.
+//! Which of the first rows name the columns, and where the data begin.
 
-use super::cell::Cell;
-use super::citation::{cite, quote};
-use super::sample::{Row, Sample};
-use super::spelling::key;
-use crate::error::ensure;
-use crate::{Error, Result};
+use super::citation::{cite, line_at};
+use super::options::Key::{self, Header, NoHeader, Skip};
+use super::questions::Questions;
+use super::sample::{Guess, Row, Sample};
+use super::spelling::{distinct, key, lists};
 
-/// Titles, remarks and the header are looked for in this many rows.
+/// Titles and the header are looked for in this many rows.
 const PREAMBLE_ROWS: usize = 100;
-const ANSWERS: [&str; 6] = ["是", "否", "yes", "no", "true", "false"];
 
-/// Indices into the rows of a sample. Other rows above `body` are titles.
-pub(super) struct Top {
-    pub header: Option<usize>,
-    pub body: usize,
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// One cell, or of another width.
+    Title,
+    Names,
+    /// Names and values at once: `2019,2020,结果`, or a row with a typo.
+    Mixed,
+    /// Values, all of them words that could be names: `吸烟,患病`.
+    Words,
+    Data,
 }
 
-pub(super) fn find_top(sample: &Sample, text: &str) -> Result<Top> {
-    let rows = &sample.rows;
-    let first_data = (0..rows.len().min(PREAMBLE_ROWS)).find(|&i| is_data(sample, i));
-    // With no data in sight, let the rows under the first full one explain what is wrong.
-    let above = first_data.unwrap_or_else(|| {
-        rows.iter()
-            .position(|row| row.filled().count() == sample.width)
-            .map_or(0, |i| i + 1)
-    });
-
-    let rank = |&i: &usize| {
-        let row = &rows[i];
-        let is_name = |&j: &usize| {
-            let text = &row.texts[j];
-            !sample.is_value(row, j)
-                && text.contains(char::is_alphabetic)
-                && !starts_with_digit(text)
-                && !text.starts_with(['(', '（', '['])
-        };
-        (
-            row.fits(sample.width),
-            row.filled().count(),
-            row.filled().filter(is_name).count(),
-        )
-    };
-    let header = match (0..above)
-        .filter(|&i| may_be_header(sample, i))
-        .max_by_key(rank)
-    {
-        // A title of several cells above a header that could pass for data.
-        Some(i) if !rows[i].fits(sample.width) && heads_classes(sample, above) => Some(above),
-        None if heads_classes(sample, above) => Some(above),
-        found => found,
-    };
-    let Some(header) = header else {
-        for row in &rows[..above] {
-            ensure_title(sample, row, text)?;
-        }
-        return Ok(Top {
-            header: None,
-            body: above,
-        });
-    };
-
-    let row = &rows[header];
-    ensure!(
-        row.fits(sample.width),
-        "{}有 {} 格，下面的数据却有 {} 列。如果它是表头，请让每一列恰好有一个名字\
-         （数字里的逗号、名字里的空格都可能被当成分隔符）；如果它是标题，请删去这一行。",
-        cite(text, row.start),
-        row.width(),
-        sample.width
-    );
-    if let Some(j) = possible_typo(sample, header) {
-        return Err(Error::new(format!(
-            "分不清{}是表头还是数据：{}不像数据，其余的又像。如果是表头，请给每一列起一个不像数据的名字；\
-             如果是数据，请改正这一格。",
-            cite(text, row.start),
-            quote(&row.texts[j])
-        )));
+/// The rows of names, which are two where merged cells span both, and the first row of data.
+/// After a question, this is the reading of its first answer.
+pub(super) fn find_top(sample: &Sample, text: &str, ask: &mut Questions) -> (Vec<usize>, usize) {
+    let (rows, width, mut kinds) = (&sample.rows, sample.width, Vec::new());
+    let limit = rows.len().min(PREAMBLE_ROWS);
+    while kinds.len() < limit && !matches!(kinds.last(), Some(Kind::Data | Kind::Words)) {
+        kinds.push(kind(sample, kinds.len()));
     }
     // Units, or a rule drawn with dashes, may stand between the header and the data.
-    let has_value = |&i: &usize| {
-        let row = &rows[i];
-        sample.may_be_mistyped(row)
-            || row
-                .filled()
-                .any(|j| sample.is_value(row, j) || starts_with_digit(&row.texts[j]))
+    let has_numbers = |i: usize| (0..width).any(|j| sample.is_numeric(j, i));
+    let is_units = |&i: &usize| kinds[i] == Kind::Names && has_numbers(i) || is_ornament(&rows[i]);
+    let under = |names: &[usize]| {
+        let below = names[names.len() - 1] + 1;
+        let units = (below..kinds.len()).take_while(is_units).count();
+        (names.to_vec(), below + units)
     };
-    let body = (header + 1..above)
-        .find(has_value)
-        .unwrap_or(above.max(header + 1));
-    Ok(Top {
-        header: Some(header),
-        body,
-    })
+    let line = |i: usize| cite(text, rows[i].start);
+    let start = |words: &str, i: usize, how: Key| {
+        let skip = (Skip, (line_at(text, rows[i].start) - 1).to_string());
+        (words.to_owned(), vec![skip, (how, String::new())])
+    };
+    let lacks = |i: usize, j: usize| {
+        rows[i].fits(width) && rows[i].texts[j].is_empty() && sample.column(j, i).next().is_some()
+    };
+    let is_whole = |&i: &usize| !(0..width).any(|j| lacks(i, j));
+
+    let first = kinds.iter().position(|k| *k != Kind::Title).unwrap_or(0);
+    let names = Vec::from_iter((0..kinds.len()).filter(|&i| kinds[i] == Kind::Names));
+    let stray = (0..first).rfind(|&i| !rows[i].is_prose(width));
+    let (question, answers, top) = match (ask.options.has_header(), &names[..]) {
+        (Some(false), _) => return (Vec::new(), 0),
+        (Some(true), _) => return under(&[0]),
+        (_, &[only]) => return under(&[only]),
+        (_, &[.., a, b]) if !is_whole(&a) && is_whole(&b) => return under(&[b]),
+        (_, &[.., a, b]) if !is_whole(&a) && !(0..width).any(|j| lacks(a, j) && lacks(b, j)) => {
+            return under(&[a, b]);
+        }
+        (_, &[.., a, b]) => (
+            format!("{}和{}都不是数据，哪一行是表头？", line(a), line(b)),
+            vec![start("表头在上", a, Header), start("表头在下", b, Header)],
+            under(&[a]),
+        ),
+        _ if matches!(kinds[first], Kind::Mixed | Kind::Words) => (
+            format!("{}是表头，还是一行数据？", line(first)),
+            vec![
+                start("它是表头", first, Header),
+                start("它是数据", first, NoHeader),
+            ],
+            under(&[first]),
+        ),
+        _ if stray.is_none() => return (Vec::new(), first),
+        _ => (
+            line(stray.unwrap_or(0)) + &format!("是标题吗？下面的数据有 {width} 列。{MISFIT}"),
+            vec![start("它是标题", first, NoHeader)],
+            (Vec::new(), first),
+        ),
+    };
+    ask.names_are_open = true;
+    ask.ask(question, answers);
+    top
 }
 
-/// A full row with some value in it, and no text above a column of numbers.
-fn is_data(sample: &Sample, i: usize) -> bool {
-    let could_be = |i: usize| {
-        let row = &sample.rows[i];
-        row.fits(sample.width)
-            && !row
-                .filled()
-                .any(|j| row.cells[j].is_text() && sample.is_numeric(j, i + 1))
-            && row.filled().any(|j| sample.is_value(row, j))
-    };
-    // A year alone, above a header, is a title.
-    let is_title = || {
-        sample.rows[i].filled().count() == 1
-            && i + 1 < sample.rows.len()
-            && !could_be(i + 1)
-            && sample.rows[i + 1]
-                .cells
-                .iter()
-                .filter(|cell| cell.is_text())
-                .count()
-                == sample.width
-    };
-    could_be(i) && !is_title()
-}
+pub(super) const MISFIT: &str =
+    "表头和数据的格数、分隔符都要一致；数字里的逗号、名字里的空格都可能被当成分隔符。";
 
-/// A title is one cell, or a comment. Above two columns, one name may be all that a header has.
-fn may_be_header(sample: &Sample, i: usize) -> bool {
-    let row = &sample.rows[i];
-    let is_comment = row.texts[0].starts_with('#') && !row.fits(sample.width);
-    !is_comment && row.width() >= 2 && (row.filled().count() >= 2 || sample.width == 2)
-}
-
-/// Whether a row that could pass for data is a header: `2019,2020,结果`, or pandas' `0,1,2`.
-fn heads_classes(sample: &Sample, i: usize) -> bool {
-    let Some(row) = sample.rows.get(i) else {
-        return false;
+fn kind(sample: &Sample, i: usize) -> Kind {
+    let (row, width) = (&sample.rows[i], sample.width);
+    let count = |test: &dyn Fn(usize) -> bool| row.filled.iter().filter(|&&j| test(j)).count();
+    let has_number = |row: &Row| row.cells.iter().any(Guess::is_number);
+    // A year alone, above a header, is a title too.
+    let is_alone = row.filled.len() == 1 && !sample.rows[i..].iter().take(2).all(has_number);
+    let is_comment = row.texts[0] == "#" && sample.separator.0 == b' ';
+    if lacks_row_names(sample, i) {
+        return Kind::Names;
+    } else if !row.fits(width)
+        || is_ornament(row)
+        || is_comment
+        || is_alone && !sample.recurs(row, row.filled[0])
+    {
+        return Kind::Title;
+    }
+    // pandas calls its columns 0, 1, 2.
+    let is_numbered = width > 2 && count(&|j| row.texts[j] == j.to_string()) == width;
+    let is_over_numbers = |j: usize| row.cells[j].is_text() && sample.is_numeric(j, i + 1);
+    let is_level = |j: usize| !is_over_numbers(j) && sample.recurs(row, j);
+    let is_third = |j: usize| {
+        let (cell, below) = (&row.cells[j], distinct(sample.column(j, i + 1), 3));
+        let is_last_of_numbers = cell.is_number() && j + 1 == width && sample.rows.len() > i + 4;
+        (cell.is_text() || is_last_of_numbers) && below.len() == 2 && !below.contains(&cell)
     };
-    let numbered = row.cells.iter().all(|cell| !cell.is_text()) && counting(row) >= 3;
-    // pandas names unnamed columns 0, 1, 2 without a decimal point, while every float below has one.
-    let heads_floats = |j: usize| {
-        let has_point = |row: &Row| row.texts.get(j).is_some_and(|text| text.contains('.'));
-        let mut below = sample.rows[i + 1..].iter();
-        row.texts[j] == j.to_string() && below.all(has_point)
-    };
-    numbered && (counting(row) >= 6 || row.filled().any(heads_floats))
-        || row
-            .filled()
-            .any(|j| (numbered || row.cells[j].is_text()) && sample.is_third_value(i, j))
-}
-
-/// How many numbers the row has, if each is one more than the last; otherwise 0.
-fn counting(row: &Row) -> usize {
-    let numbers = row.cells.iter().filter(|cell| cell.is_number());
-    let numbers: Vec<f64> = numbers.map(|cell| cell.value()).collect();
-    if numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0) {
-        numbers.len()
-    } else {
-        0
+    let numbers = count(&|j| row.cells[j].is_number());
+    let names = count(&|j| is_over_numbers(j) && !row.texts[j].starts_with(char::is_numeric));
+    // 通过 can head a column of 通过 and 不通过, but 否 heads nothing.
+    let answers = count(&|j| is_level(j) && lists("是 否 yes no true false", &key(&row.texts[j])));
+    let is_all_new = numbers + count(&is_level) == 0 && row.cells.iter().any(Guess::is_text);
+    match count(&|j| is_over_numbers(j) || is_third(j)) {
+        _ if is_all_new || names > numbers.max(1) || names > 0 && numbers + answers == 0 => {
+            Kind::Names
+        }
+        0 if !(0..width).any(|j| sample.is_numeric(j, i)) => Kind::Words,
+        0 if !is_numbered => Kind::Data,
+        _ => Kind::Mixed,
     }
 }
 
-/// The cell that keeps a supposed header from being an ordinary row, if it may be a mere typo.
-fn possible_typo(sample: &Sample, i: usize) -> Option<usize> {
-    let row = &sample.rows[i];
-    let is_odd = |&j: &usize| {
-        row.cells[j].is_text() && (sample.is_numeric(j, i + 1) || sample.is_third_value(i, j))
-    };
-    let (odd, others): (Vec<usize>, Vec<usize>) = row.filled().partition(is_odd);
-    let all_spoilt_numbers = odd.iter().all(|&j| starts_with_digit(&row.texts[j]));
-    let numbers: Vec<usize> = others
-        .iter()
-        .copied()
-        .filter(|&j| row.cells[j].is_number())
-        .collect();
-    let rest_is_data = if numbers.is_empty() {
-        // 通过 can head a column of 通过 and 不通过, but 否 heads nothing.
-        let is_answer = |&j: &usize| {
-            ANSWERS
-                .iter()
-                .any(|word| key(&row.texts[j]).eq(word.chars()))
-        };
-        !others.is_empty()
-            && others.iter().all(|&j| sample.is_value(row, j))
-            && (all_spoilt_numbers || others.iter().any(is_answer))
-    } else {
-        counting(row) < 2
-            && numbers
-                .iter()
-                .all(|&j| is_near(row.cells[j], sample.column(j, i + 1)))
-    };
-    odd.first()
-        .copied()
-        .filter(|_| rest_is_data && (odd.len() == 1 || all_spoilt_numbers))
+/// `(小时),(0/1)`, or `---|---`.
+fn is_ornament(row: &Row) -> bool {
+    let is_unit = |j: usize| row.cells[j].is_text() && row.texts[j].starts_with(['(', '（', '[']);
+    let is_rule = |j: usize| row.texts[j].contains("---");
+    row.filled.iter().all(|&j| is_unit(j) || is_rule(j))
 }
 
-fn starts_with_digit(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// Whether a number lies within a column's range, widened by that range on each side.
-fn is_near(cell: Cell, column: impl Iterator<Item = Cell>) -> bool {
-    let numbers = column.filter(|cell| cell.is_number()).map(Cell::value);
-    let (low, high) = numbers.fold((f64::MAX, f64::MIN), |(low, high), x| {
-        (low.min(x), high.max(x))
-    });
-    (low - (high - low)..=high + (high - low)).contains(&cell.value())
-}
-
-/// Above a table without a header, a line may be a first row that was typed differently.
-fn ensure_title(sample: &Sample, row: &Row, text: &str) -> Result<()> {
-    let may_be_header = row.words().len() == sample.width
-        && (sample.separator.byte == b'\t' || row.texts[0].contains(['，', '；', '、', ',', ';']));
-
-    ensure!(
-        !may_be_header && !sample.may_be_mistyped(row),
-        "{}没有分成 {} 格。如果它是表头或数据，请改用和其他行一样的分隔符；如果它是标题，请删去这一行。",
-        cite(text, row.start),
-        sample.width
-    );
-    Ok(())
+/// R's `write.table` has no name above its row names. Between commas, the extra cell is more often
+/// half of a decimal comma.
+pub(super) fn lacks_row_names(sample: &Sample, i: usize) -> bool {
+    let (row, first) = (&sample.rows[i], sample.column(0, i + 1));
+    let is_name = |cell: &Guess| !matches!(cell, Guess::Number(value) if value.fract() != 0.0);
+    (row.texts.len() + 1 == sample.width && sample.width > 2 && sample.separator.0 != b',')
+        && (row.cells.iter().all(Guess::is_text) && first.clone().all(is_name))
+        && distinct(first.clone(), usize::MAX).len() == first.count()
+        && !row.is_prose(sample.width)
 }

@@ -1,4 +1,4 @@
-//! The user's choices, and how a message tells the user to make one.
+//! The user's choices.
 
 /// Choices for reading a table, where [`read_table`](super::read_table) would ask or choose otherwise
 /// (chapter 11).
@@ -15,12 +15,25 @@
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct TableOptions {
-    pub(super) label: Option<String>,
-    pub(super) positive: Option<String>,
-    pub(super) features: Vec<String>,
-    pub(super) drop: Vec<String>,
-    pub(super) drop_missing: bool,
-    flags: bool,
+    pub(super) settings: Vec<Setting>,
+    /// The words of the command so far. Empty in a cell.
+    pub(super) command: Vec<String>,
+}
+
+/// An option, and one of its values.
+pub(super) type Setting = (Key, String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Skip,
+    Header,
+    NoHeader,
+    Label,
+    Positive,
+    Features,
+    Drop,
+    Categorical,
+    DropMissing,
 }
 
 impl TableOptions {
@@ -30,77 +43,72 @@ impl TableOptions {
     }
 
     /// The column to predict.
-    pub fn label(mut self, column: &str) -> Self {
-        self.label = Some(column.to_owned());
-        self
+    pub fn label(self, column: &str) -> Self {
+        self.with(Key::Label, &[column])
     }
 
     /// The value of the label that becomes 1.
-    pub fn positive(mut self, value: &str) -> Self {
-        self.positive = Some(value.to_owned());
-        self
+    pub fn positive(self, value: &str) -> Self {
+        self.with(Key::Positive, &[value])
     }
 
     /// Uses only these columns as features, in this order.
-    pub fn features(mut self, columns: &[&str]) -> Self {
-        self.features
-            .extend(columns.iter().map(|&column| column.to_owned()));
-        self
+    pub fn features(self, columns: &[&str]) -> Self {
+        self.with(Key::Features, columns)
     }
 
     /// Leaves these columns out.
-    pub fn drop(mut self, columns: &[&str]) -> Self {
-        self.drop
-            .extend(columns.iter().map(|&column| column.to_owned()));
-        self
+    pub fn drop(self, columns: &[&str]) -> Self {
+        self.with(Key::Drop, columns)
+    }
+
+    /// Takes these columns as categories, although they hold numbers or many different texts.
+    pub fn categorical(self, columns: &[&str]) -> Self {
+        self.with(Key::Categorical, columns)
     }
 
     /// Leaves out the rows in which the label or a feature is missing, instead of refusing them.
-    pub fn drop_missing(mut self) -> Self {
-        self.drop_missing = true;
+    pub fn drop_missing(self) -> Self {
+        self.with(Key::DropMissing, &[""])
+    }
+
+    /// The first row, after any that are skipped, names the columns.
+    pub fn header(self) -> Self {
+        self.with(Key::Header, &[""])
+    }
+
+    /// The first row, after any that are skipped, is data.
+    pub fn no_header(self) -> Self {
+        self.with(Key::NoHeader, &[""])
+    }
+
+    /// Passes over the file's first lines, empty ones included.
+    pub fn skip(self, lines: usize) -> Self {
+        self.with(Key::Skip, &[&lines.to_string()])
+    }
+
+    /// Makes a question end with this command and its flags, instead of with a cell.
+    #[doc(hidden)]
+    pub fn for_command(self, command: Vec<String>) -> Self {
+        Self { command, ..self }
+    }
+
+    fn with(mut self, key: Key, values: &[&str]) -> Self {
+        let added = values.iter().map(|&value| (key, value.to_owned()));
+        self.settings.extend(added);
         self
     }
 
-    /// Makes messages name the flags of `logitbook fit` instead of these methods.
-    pub fn for_command_line(mut self) -> Self {
-        self.flags = true;
-        self
+    pub(super) fn all(&self, key: Key) -> impl Iterator<Item = &str> {
+        let chosen = self.settings.iter().filter(move |(own, _)| *own == key);
+        chosen.map(|(_, value)| value.as_str())
     }
 
-    /// What the user types to make a choice.
-    pub(super) fn spell(&self, choice: Choice) -> String {
-        let (flag, call) = match choice {
-            Choice::Label(column) => (format!("--label {column}"), format!("label({column:?})")),
-            Choice::Positive(value) => {
-                let is_word = value
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "-_.+".contains(c));
-                let typed = if is_word { value } else { "取值" };
-                (
-                    format!("--positive {typed}"),
-                    format!("positive({value:?})"),
-                )
-            }
-            Choice::Drop(columns) => (
-                format!("--drop {}", columns.join(",")),
-                format!("drop(&{columns:?})"),
-            ),
-            Choice::DropMissing => ("--drop-missing".to_owned(), "drop_missing()".to_owned()),
-        };
-        if self.flags {
-            format!("加上 {flag}")
-        } else if *self == Self::new() {
-            format!("改用 TableOptions::new().{call}.read(路径)")
-        } else {
-            format!("在 .read 前面加上 .{call}")
-        }
+    pub(super) fn has(&self, key: Key) -> bool {
+        self.all(key).next().is_some()
     }
-}
 
-/// A remedy that a message offers.
-pub(super) enum Choice<'a> {
-    Label(&'a str),
-    Positive(&'a str),
-    Drop(&'a [String]),
-    DropMissing,
+    pub(super) fn has_header(&self) -> Option<bool> {
+        (self.has(Key::Header) || self.has(Key::NoHeader)).then(|| self.has(Key::Header))
+    }
 }

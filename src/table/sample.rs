@@ -1,68 +1,35 @@
-//! The first rows of a file, split by one separator: the evidence for its layout.
+//! The first rows of a file, split by the separator that suits them best: the evidence for its layout.
 
-use super::cell::{Cell, distinct};
-use super::records::{Records, Separator};
-use super::spelling::key;
+use super::number::any_number;
+use super::records::{Records, SEPARATORS, Separator};
+use super::spelling::{is_missing, key, trim};
 
 /// The layout is judged from at most this many rows and bytes.
 const ROWS: usize = 500;
 const BYTES: usize = 1 << 20;
 
-const TOTALS: &[&str] = &[
-    "合计",
-    "总计",
-    "共计",
-    "小计",
-    "总和",
-    "汇总",
-    "平均",
-    "平均值",
-    "平均分",
-    "均值",
-    "求和",
-    "计数",
-    "最大值",
-    "最小值",
-    "最高分",
-    "最低分",
-    "中位数",
-    "标准差",
-    "方差",
-    "total",
-    "totals",
-    "grandtotal",
-    "sum",
-    "mean",
-    "average",
-    "count",
-    "maximum",
-    "minimum",
-    "median",
-    "std",
-    "stdev",
-];
-/// Openings that count only where no text belongs: in a column of names, Max is a person.
-const REMARKS: &[&str] = &[
-    "注",
-    "备注",
-    "说明",
-    "来源",
-    "数据来源",
-    "制表",
-    "note",
-    "source",
-    "max",
-    "min",
-    "# ",
-    "* ",
-];
+/// What a field holds, before its column's way of writing numbers is known.
+#[derive(PartialEq)]
+pub(super) enum Guess {
+    Missing,
+    Number(f64),
+    /// Its key.
+    Text(String),
+}
 
-/// The whole lines that the sample is taken from.
-pub(super) fn opening(text: &str) -> &str {
-    let part = &text[..text.floor_char_boundary(BYTES)];
-    match memchr::memrchr2(b'\r', b'\n', part.as_bytes()) {
-        Some(end) if part.len() < text.len() => &part[..end],
-        _ => part,
+impl Guess {
+    pub fn of(field: &str) -> Self {
+        let text = || Some(key(field)).filter(|key| !is_missing(key));
+        let word = || text().map_or(Self::Missing, Self::Text);
+        any_number(field).map_or_else(word, Self::Number)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_))
     }
 }
 
@@ -70,11 +37,12 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;|，；、。".contains(c)
 }
 
-/// A record that is not blank.
 pub(super) struct Row {
     pub start: usize,
     pub texts: Vec<String>,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<Guess>,
+    /// The columns in which something is written. There is at least one.
+    pub filled: Vec<usize>,
 }
 
 impl Row {
@@ -82,163 +50,125 @@ impl Row {
     pub fn next(records: &mut Records) -> Option<Self> {
         loop {
             let start = records.position();
-            let texts = records.advance().then(|| records.texts())?;
-            if texts.iter().any(|text| !text.is_empty()) {
-                let cells = texts.iter().map(|text| Cell::guess(text)).collect();
-                return Some(Self {
-                    start,
-                    texts,
-                    cells,
-                });
+            let texts = Vec::from_iter(records.next()?.map(|field| trim(field).to_owned()));
+            let row = Self {
+                start,
+                cells: texts.iter().map(|text| Guess::of(text)).collect(),
+                filled: (0..texts.len()).filter(|&j| !texts[j].is_empty()).collect(),
+                texts,
+            };
+            if !row.filled.is_empty() {
+                return Some(row);
             }
         }
     }
 
-    /// The columns in which something is written.
-    pub fn filled(&self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.texts.len()).filter(|&j| !self.texts[j].is_empty())
-    }
-
     /// The number of cells, without the empty ones at the end.
     pub fn width(&self) -> usize {
-        self.filled().next_back().map_or(0, |j| j + 1)
-    }
-
-    /// The cells, had every usual separator been taken for one.
-    pub fn words(&self) -> Vec<Cell> {
-        let words = self.texts.iter().flat_map(|text| text.split(is_separator));
-        words
-            .filter(|word| !word.is_empty())
-            .map(Cell::guess)
-            .collect()
+        self.filled[self.filled.len() - 1] + 1
     }
 
     pub fn fits(&self, width: usize) -> bool {
-        self.texts.len() >= width && self.width() <= width
+        (self.width()..=self.texts.len()).contains(&width)
+    }
+
+    /// Whether it is a title or a remark, and cannot be a row typed with another separator.
+    pub fn is_prose(&self, width: usize) -> bool {
+        let text = &self.texts[self.filled[0]];
+        let words = Vec::from_iter(text.split(is_separator).filter(|word| !word.is_empty()));
+        let numbers = words.iter().filter_map(|word| any_number(word)).count();
+        let is_sentence = (words.len() != width || numbers == 0) && 2 * numbers < words.len();
+        text == "#"
+            || text.starts_with('#') && !self.fits(width)
+            || self.filled.len() == 1 && is_sentence
     }
 }
 
+/// Its offsets are into the text with the separator unified.
 pub(super) struct Sample {
     pub separator: Separator,
     pub rows: Vec<Row>,
-    /// The number of columns that most rows fit, and at least two.
+    /// The number of columns that most rows fit.
     pub width: usize,
 }
 
 impl Sample {
-    pub fn new(opening: &str, from: usize, separator: Separator) -> Self {
-        let mut records = Records::new(opening, from, separator);
-        let mut rows: Vec<Row> = std::iter::from_fn(|| Row::next(&mut records))
-            .take(ROWS)
-            .collect();
-        // The end of the opening may have cut a quoted line break, and with it the last record.
-        if opening.len() > BYTES / 2 && rows.len() > 2 {
-            rows.pop();
+    /// Under the best separator, or the one that a first line such as `sep=;` names for Excel.
+    pub fn best(text: &str) -> Self {
+        let opening = &text[..text.floor_char_boundary(BYTES)];
+        let is_cut = opening.len() < text.len();
+        let new = |separator| Self::new(opening, separator, is_cut);
+        match opening.trim_start_matches('"').as_bytes() {
+            [b's', b'e', b'p', b'=', byte, ..] if byte.is_ascii() => new(Separator(*byte, &[])),
+            _ => {
+                // Tabs are always tried, which gives a table of one column its sample.
+                let occurs = |&Separator(byte, aliases): &Separator| {
+                    byte == b'\t'
+                        || opening.contains(byte as char) && (aliases.is_empty() || byte == b' ')
+                        || aliases.iter().any(|&alias| opening.contains(alias))
+                };
+                let samples = SEPARATORS.into_iter().filter(occurs).rev().map(new);
+                samples.max_by_key(Self::score).expect("there are some")
+            }
         }
-        let spans: Vec<_> = rows
-            .iter()
-            .map(|row| row.width().max(2)..=row.texts.len())
-            .collect();
-        let fitting = |width: usize| spans.iter().filter(|span| span.contains(&width)).count();
+    }
+
+    fn new(opening: &str, separator: Separator, is_cut: bool) -> Self {
+        let opening = separator.unify(opening);
+        let mut records = Records::new(&opening, 0, separator.0);
+        let mut rows = Vec::from_iter(std::iter::from_fn(|| Row::next(&mut records)).take(ROWS));
+        rows.retain(|row| !row.texts[0].starts_with("sep="));
+        rows.pop_if(|_| is_cut);
+        let fitting = |&width: &usize| rows.iter().filter(|row| row.fits(width)).count();
         // On a tie the lower rows decide, since titles stand above.
-        let width = spans
-            .iter()
-            .map(|span| *span.start())
-            .max_by_key(|&width| fitting(width));
+        let widths = rows.iter().map(|row| row.width().max(2));
+        let width = widths.max_by_key(fitting).filter(|w| fitting(w) > 0);
         Self {
             separator,
+            width: width.unwrap_or(1),
             rows,
-            width: width.unwrap_or(2),
         }
     }
 
-    /// How well the separator splits the typical row, from 0 (not at all) to 5.
+    /// How well the separator splits the typical row, from 0 (not at all) to 5, and how many rows fit.
     ///
     /// A wrong separator leaves the right one inside the cells. The median ignores titles and notes.
-    pub fn score(&self) -> usize {
-        let is_clean = |(text, cell): &(&String, &Cell)| {
+    fn score(&self) -> (usize, usize) {
+        let is_clean = |(text, cell): &(&String, &Guess)| {
             // Prose has spaces and Chinese punctuation of its own.
-            let starts_as_number = text.starts_with(|c: char| c.is_ascii_digit() || c == '-');
-            cell.is_number()
-                || !text.contains(|c| "\t,;|".contains(c) || starts_as_number && is_separator(c))
+            let is_figure = text.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+            let is_foreign = |c| {
+                "\t,;|".contains(c) || is_figure && is_separator(c) && self.separator.0 != b'\t'
+            };
+            cell.is_number() || !text.contains(is_foreign)
         };
-        let fitting = self.rows.iter().filter(|row| row.fits(self.width));
-        let mut scores: Vec<usize> = fitting
-            .map(|row| {
-                let cells = row.texts.iter().zip(&row.cells).take(self.width);
-                1 + 4 * cells.filter(is_clean).count() / self.width
-            })
-            .collect();
+        let score = |row: &Row| {
+            let cells = row.texts.iter().zip(&row.cells).take(self.width);
+            1 + 4 * cells.filter(is_clean).count() / self.width
+        };
+        let is_split = |row: &&Row| self.width > 1 && row.fits(self.width);
+        let mut scores = Vec::from_iter(self.rows.iter().filter(is_split).map(score));
         scores.sort_unstable_by(|a, b| b.cmp(a));
-        scores.get(self.rows.len() / 3).copied().unwrap_or(0)
+        let typical = scores.get(self.rows.len() / 3).copied();
+        typical.map_or((0, 0), |score| (score, scores.len()))
     }
 
-    /// Column `j` of the full rows from row `from` on.
-    pub fn column(&self, j: usize, from: usize) -> impl Iterator<Item = Cell> {
-        let rows = self.rows[from..].iter();
-        rows.filter(|row| row.texts.len() >= self.width)
-            .filter_map(move |row| row.cells.get(j).copied())
+    /// The values in column `j` of the full rows, from row `from` on.
+    pub fn column(&self, j: usize, from: usize) -> impl Iterator<Item = &Guess> + Clone {
+        let rows = self.rows[from..].iter().filter(|row| row.fits(self.width));
+        let cells = rows.filter_map(move |row| row.cells.get(j));
+        cells.filter(|cell| **cell != Guess::Missing)
     }
 
     /// Whether the rows from `from` on hold mostly numbers in column `j`.
     pub fn is_numeric(&self, j: usize, from: usize) -> bool {
         let numbers = self.column(j, from).filter(|cell| cell.is_number()).count();
-        numbers > 0 && numbers >= self.column(j, from).filter(|cell| cell.is_text()).count()
+        numbers > 0 && 2 * numbers >= self.column(j, from).count()
     }
 
-    /// Whether the rows below row `i` have two values in column `j`, and row `i` has a third.
-    pub fn is_third_value(&self, i: usize, j: usize) -> bool {
-        let cell = self.rows[i].cells[j];
-        let below = distinct(self.column(j, i + 1), 3);
-        cell != Cell::MISSING && below.len() == 2 && below.iter().all(|&(_, value)| value != cell)
-    }
-
-    /// Whether cell `j` of a row looks like data: a number, or a text that another row has there.
-    pub fn is_value(&self, row: &Row, j: usize) -> bool {
-        let cell = row.cells[j];
-        let repeats = |other: &Row| other.start != row.start && other.cells.get(j) == Some(&cell);
-        cell.is_number() || cell.is_text() && j < self.width && self.rows.iter().any(repeats)
-    }
-
-    /// Whether a line may be a row of data that was cut short or typed with another separator.
-    pub fn may_be_mistyped(&self, row: &Row) -> bool {
-        let words = row.words();
-        let occurs = |word: &Cell| {
-            self.rows
-                .iter()
-                .any(|other| other.start != row.start && other.cells.contains(word))
-        };
-        let values = || {
-            words
-                .iter()
-                .filter(|word| word.is_number() || occurs(word))
-                .count()
-        };
-        // A full row may also have a name.
-        let needed = if words.len() == self.width {
-            (self.width - 1).max(2)
-        } else {
-            words.len().max(1)
-        };
-        words.len() <= self.width && values() >= needed
-    }
-
-    /// Whether a row at the end of the file is a total or a remark, and not a sample.
-    pub fn is_footer(&self, row: &Row) -> bool {
-        let Some(first) = row.filled().next() else {
-            return false;
-        };
-        if !row.cells[first].is_text() || self.is_value(row, first) {
-            return false;
-        }
-        let word: String = key(&row.texts[first]).collect();
-        let lower = row.texts[first].to_lowercase();
-        let out_of_place = !row.fits(self.width) || self.is_numeric(first, 0);
-        let is_prose = row
-            .filled()
-            .all(|j| row.cells[j].is_text() && !self.is_value(row, j));
-        TOTALS.contains(&word.trim_end_matches(':'))
-            || out_of_place && REMARKS.iter().any(|start| lower.starts_with(start))
-            || is_prose && (out_of_place || row.filled().count() == 1) && !self.may_be_mistyped(row)
+    /// Whether another row has the same text in column `j`.
+    pub fn recurs(&self, row: &Row, j: usize) -> bool {
+        let (cell, mut others) = (&row.cells[j], self.rows.iter());
+        cell.is_text() && others.any(|o| o.start != row.start && o.cells.get(j) == Some(cell))
     }
 }

@@ -79,3 +79,26 @@ fn a_constant_column_becomes_zero_and_test_rows_use_the_training_values() {
         1e-15,
     );
 }
+
+#[test]
+fn a_stratified_split_keeps_each_class_s_share_and_follows_its_seed() {
+    let data = breast_cancer();
+    let split = |seed| data.stratified_split(0.25, seed).unwrap();
+    for (train, test) in (0..5).map(split) {
+        assert_eq!((test.n_rows(), test.labels().sum()), (53 + 89, 89.0));
+        let total = train.features().sum() + test.features().sum();
+        assert!((total / data.features().sum() - 1.0).abs() < 1e-12);
+    }
+    assert!(split(1) == split(1) && split(1) != split(2));
+    assert!(
+        [0.0, 1.0, 25.0, f64::NAN]
+            .iter()
+            .all(|&share| data.stratified_split(share, 1).is_err())
+    );
+    assert!(
+        data.select_rows(&[0, 1, 19])
+            .unwrap()
+            .stratified_split(0.5, 1)
+            .is_err()
+    );
+}

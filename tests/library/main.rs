@@ -21,4 +21,5 @@ mod reference;
 mod skip;
 mod support;
 mod table;
+mod table_categories;
 mod table_formats;

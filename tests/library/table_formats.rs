@@ -4,7 +4,7 @@ use std::io::Write;
 
 use logitbook::prelude::*;
 
-use crate::table::{assert_mentions, read_text};
+use crate::table::{assert_mentions, read_text, read_text_with};
 
 #[test]
 fn every_layout_gives_the_same_data() {
@@ -19,12 +19,12 @@ fn every_layout_gives_the_same_data() {
         format!(",,\nx,y\n{rows}").replace('\n', "\n,"),
         format!("Results 2024\nsize,4\n\nx,y\n{rows}"),
         format!("# exported today, by me, twice\n{rows}"),
+        format!("# Exported:\n# Source:\n{}", rows.replace(',', " ")),
         format!("成绩表,\n{words}"),
         format!("x,y\n(h),(0/1)\n{rows}"),
         format!("\"study\nhours, weekly\",\"y\"\n{rows}"),
-        format!("2024,结果\n{words}"),
         format!("2024,\nx,y\n{words}"),
-        format!("Results 2024\n{rows}共 4 人\n"),
+        format!("Results of 2024\n{rows}共 4 人\n"),
         format!("x,y\n{rows}合计,2\n\n注：虚构的数据, 2024, 3\n"),
         format!("x,y\n{words}\"Source: a, b\",\n"),
         format!("sep=:\nx:y\n{}", rows.replace(',', ":")),
@@ -38,6 +38,7 @@ fn every_layout_gives_the_same_data() {
         ",Unnamed: 0,x,y\n0,7,0.5,0\n1,2,2,1\n2,0,1.5,0\n3,4,4,1\n".to_owned(),
         "id,x,y\nAnn,0.5,0\nBo,2,1\nMin,1.5,0\nMax,4,1\n".to_owned(),
         "x，y\n0.5,0\n2,1\n1.5,0\n4，1\n".to_owned(),
+        "\"x\" \"y\"\n\"1\" 0.5 0\n\"2\" 2 1\n\"3\" 1.5 0\n\"4\" 4 1\n".to_owned(),
         "0,5 0\n2 1\n1,5 0\n4 1\n".to_owned(),
         "0,5;0\n2;1\n1,5;0\n4;1\n".to_owned(),
         "x,y\n\"0,5\",0\n2,1\n\"1,5\",0\n4,1\n".to_owned(),
@@ -66,11 +67,8 @@ fn every_layout_gives_the_same_data() {
 #[test]
 fn headers_are_found_even_where_they_look_like_data() {
     for (text, names) in [
-        ("0,1,2\n5,3,0\n4,8,1\n6,1,1\n", "0 1"),
-        ("0,1,2\n0,0.5,20\n1,2.0,31\n0,1.5,25\n", "1 2"),
-        ("0,1,target\n5,3,0\n0,1,1\n6,1,1\n", "0 1"),
-        ("2019,2021,结果\n5,3,是\n4,8,否\n6,1,否\n", "2019 2021"),
-        ("吸烟,患病\n是,患病\n否,正常\n否,患病\n", "吸烟"),
+        ("时长,通过\n5,通过\n4,不通过\n7,通过\n", "时长"),
+        ("1月,2月,y\n5,3,0\n4,8,1\n", "1月 2月"),
         ("study hours\ty\n5\t0\n4\t1\n", "study hours"),
         ("\"时长，每周\",y\n5,0\n4,1\n", "时长，每周"),
         ("x，y\n5,0\n4,1\n", "x"),
@@ -80,6 +78,68 @@ fn headers_are_found_even_where_they_look_like_data() {
         assert_eq!(table.data.names().join(" "), names);
         assert_eq!(table.data.n_rows(), text.lines().count() - 1);
     }
+}
+
+#[test]
+fn a_first_row_that_could_be_either_is_asked_about() {
+    for text in [
+        "0,1,2\n5,3,0\n4,8,1\n9,1,1\n",
+        "0,1,target\n5,3,0\n0,1,1\n6,1,1\n",
+        "2019,2021,结果\n5,3,是\n4,8,否\n6,1,否\n",
+        "吸烟,患病\n吸烟,患病\n不吸烟,正常\n不吸烟,患病\n",
+        "0.5x,0\n2,1\n7,0\n5,1\n",
+        "3,ys\n2,yes\n7,no\n5,no\n",
+        "缺考,否\n5,是\n9,否\n7,是\n",
+    ] {
+        let question = read_text(text).expect_err(text);
+        assert_mentions(
+            &question,
+            &[
+                "第 1 行",
+                "是表头，还是一行数据",
+                ".header()",
+                ".no_header()",
+            ],
+        );
+        let label = text.lines().next().unwrap().split(',').count();
+        let options = TableOptions::new().header().label(&format!("第{label}列"));
+        assert_eq!(read_text_with(text, options).unwrap().data.n_rows(), 3);
+    }
+}
+
+#[test]
+fn options_settle_the_layout_and_lines_keep_their_numbers() {
+    let text = "7,1\r\n\r\n时长,通过\r\n小时,是否\r\n5,0\r\n,1\r\n3,1\r\n8,0\r\n";
+    let read = |options: TableOptions| read_text_with(text, options.drop_missing());
+    let table = read(TableOptions::new().skip(2).header()).unwrap();
+    assert_eq!(table.data.names(), ["时长"]);
+    assert_mentions(&table, &["开头的 2 行", "第 4 行“小时,是否”", "行号是 6"]);
+    assert_eq!(
+        read(TableOptions::new().skip(4).no_header())
+            .unwrap()
+            .data
+            .n_rows(),
+        3
+    );
+    assert_mentions(
+        &read(TableOptions::new().skip(2)).unwrap_err(),
+        &[".skip(2).header()", ".skip(3).header()"],
+    );
+    assert_mentions(
+        &read(TableOptions::new().skip(usize::MAX)).unwrap_err(),
+        &["没有数据"],
+    );
+}
+
+#[test]
+fn a_quoted_line_break_may_fall_where_the_work_is_divided() {
+    let remark = format!("\"{}\"", "a line\n".repeat(40));
+    let rows = (0..9001).map(|i| format!("{i}.5,{remark},{}\n", i % 2));
+    let table = read_text(&format!("x,remark,y\n{}", String::from_iter(rows))).unwrap();
+    assert_eq!(
+        table.data.features().column(0),
+        Array1::range(0.5, 9001.0, 1.0)
+    );
 }
 
 #[test]
@@ -139,8 +199,8 @@ fn what_is_unclear_is_refused_with_its_line_and_value() {
         ("x,y\n5,0\n1O,1\n7,0\n", &["第 3 行", "“1O”", "不是数"]),
         ("x,y\n5,0\nabc,1\n5,1\n", &["第 3 行", "“abc”", "不是数"]),
         ("x,y\n0.5x,0\n2,1\n7,0\n", &["第 2 行", "“0.5x”"]),
-        ("0.5x,0\n2,1\n7,0\n", &["第 1 行", "“0.5x”"]),
-        ("3,ys\n2,yes\n7,no\n5,no\n", &["第 1 行", "“ys”"]),
+        ("0.5x,0\n2,1\n7,0\n", &["第 1 行", "0.5x"]),
+        ("3,ys\n2,yes\n7,no\n5,no\n", &["第 1 行", "ys"]),
         ("x,y\n5,0\n6,1,9\n7,0\n", &["第 3 行", "3 格"]),
         ("a,b,y\n5,1,0\n6,2,1\n7,0\n", &["第 4 行", "2 格"]),
         ("x,y\n0,5,0\n1,5,1\n2,5,0\n", &["第 1 行", "3 列"]),
@@ -155,8 +215,8 @@ fn what_is_unclear_is_refused_with_its_line_and_value() {
         ("x,y\n5,0\n6,1\n7,0\n8 1\n", &["第 5 行", "1 格"]),
         ("x,y\n5,0\n6,1\n7,0\n7.5。1\n", &["第 5 行", "1 格"]),
         ("x,y\n8 1\n5,0\n6,1\n7,0\n", &["第 2 行", "1 格"]),
-        ("缺考,否\n5,是\n6,否\n7,是\n", &["第 1 行", "“缺考”"]),
-        ("1.2.3,7x,0\n5,1,0\n6,2,1\n7,4,1\n", &["第 1 行", "“1.2.3”"]),
+        ("缺考,否\n5,是\n6,否\n7,是\n", &["第 1 行", "缺考"]),
+        ("1.2.3,7x,0\n5,1,0\n6,2,1\n7,4,1\n", &["第 1 行", "1.2.3"]),
         ("x\n1\n2\n", &["两列"]),
         ("成绩,,\n\n序号,x,y\n", &["只有表头"]),
         ("x,y\n", &["只有表头"]),
@@ -170,12 +230,7 @@ fn what_is_unclear_is_refused_with_its_line_and_value() {
 #[test]
 fn files_that_are_not_text_tables_are_named_as_such() {
     let folder = tempfile::tempdir().unwrap();
-    let files: [(&str, &[u8], &str); 6] = [
-        (
-            "big5.csv",
-            b"x,y\n1,\xAC\x4F\n2,\xA7\x5F\n3,\xAC\x4F\n",
-            "Big5",
-        ),
+    let files: [(&str, &[u8], &str); 5] = [
         ("a.XLSX", b"x,y\n1,0\n", "另存为"),
         ("renamed.csv", b"PK\x03\x04\x14\0", "工作簿"),
         ("old.csv", b"\xD0\xCF\x11\xE0\xA1\xB1", "工作簿"),
@@ -221,7 +276,7 @@ fn a_long_table_keeps_every_bit_and_its_line_numbers() {
         .outer_iter()
         .zip(1..)
         .map(|(row, n)| format!("{n},{},{:e},{}\r\n", row[0], row[1], n % 2));
-    let text: String = lines.collect();
+    let text = format!("id,a,b,y\r\n{}", String::from_iter(lines));
     assert!(
         read_text(&format!("{text}合计,1,2,30000\r\n"))
             .unwrap()
@@ -231,8 +286,28 @@ fn a_long_table_keeps_every_bit_and_its_line_numbers() {
     );
     assert_mentions(
         &read_text(&format!("{text}60001,,2,1")).unwrap_err(),
-        &["第 60001 行第 2 列"],
+        &["第 60002 行", "第 2 列"],
     );
+}
+
+#[test]
+fn short_decimals_are_read_to_the_last_bit() {
+    let mut rng = Rng::with_seed(5);
+    let mut field = || {
+        format!(
+            "{:.*}",
+            rng.usize(..14),
+            (rng.f64() - 0.5) * 10_f64.powi(rng.i32(-3..9))
+        )
+    };
+    let fields = Vec::from_iter((0..5000).map(|_| field()));
+    let rows = fields
+        .iter()
+        .zip(0..)
+        .map(|(field, i)| format!("{field},{}\n", i % 2));
+    let table = read_text(&format!("x,y\n{}", String::from_iter(rows))).unwrap();
+    let expected = Array1::from_iter(fields.iter().map(|field| field.parse::<f64>().unwrap()));
+    assert_eq!(table.data.features().column(0), expected);
 }
 
 #[test]
@@ -272,11 +347,13 @@ fn no_input_panics_or_hangs() {
             0 => TableOptions::new().drop_missing(),
             1 => TableOptions::new().label("1").positive("0"),
             2 => TableOptions::new().features(&["1"]).drop_missing(),
+            3 => TableOptions::new().skip(1).header().categorical(&["1"]),
             _ => TableOptions::new(),
         };
         let result = std::panic::catch_unwind(|| options.read(file.path()));
         match result.unwrap_or_else(|_| panic!("{:?}", String::from_utf8_lossy(&bytes))) {
-            Ok(LoadedTable { data, .. }) => {
+            Ok(table) => {
+                let (data, _) = (&table.data, table.read_new_rows(file.path()));
                 assert!(
                     (1.0..data.n_rows() as f64).contains(&data.labels().sum())
                         && data.n_features() > 0
