@@ -2,14 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-/// All the files, end to end, and where each one lies. build.rs makes both.
-static BYTES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/snapshot.bin"));
-static FILES: &[(&str, Range<usize>)] = include!(concat!(env!("OUT_DIR"), "/snapshot.rs"));
+use crate::snapshot;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,8 +17,8 @@ pub struct Args {
 /// Writes the files that are missing, and nothing at all if one is there with other content.
 pub fn main(args: Args) -> Result<()> {
     let mut missing = Vec::new();
-    for (name, range) in FILES {
-        let (path, content) = (args.dir.join(name), &BYTES[range.clone()]);
+    for (name, content) in snapshot::files() {
+        let path = args.dir.join(name);
         if path.symlink_metadata().is_err() {
             missing.push((path, content));
             continue;

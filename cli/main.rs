@@ -18,6 +18,7 @@ mod site;
 #[cfg(test)]
 #[path = "../tests/common/skip.rs"]
 mod skip;
+mod snapshot;
 mod typesetter;
 mod verify;
 mod work;

@@ -82,13 +82,17 @@ pub struct Bundle(pub BTreeMap<String, Value>);
 
 impl Notebook {
     pub fn read(path: &Path) -> Result<Self> {
+        let text = fs::read_to_string(path).with_context(|| format!("读不了 {}", path.display()));
+        Self::parse(path, text?)
+    }
+
+    pub fn parse(path: &Path, text: String) -> Result<Self> {
         #[derive(Deserialize)]
         struct File {
             nbformat: u32,
             cells: Vec<Cell>,
         }
         let name = path.display();
-        let text = fs::read_to_string(path).with_context(|| format!("读不了 {name}"))?;
         let file: File = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .with_context(|| format!("{name} 不是完好的 Jupyter 笔记本"))?;
         ensure!(

@@ -14,6 +14,7 @@ use super::{code, derivation, output, prose};
 use crate::html::{self, Token};
 use crate::notebook::{Bundle, Cell, Kind, Notebook};
 use crate::typesetter::Typesetter;
+use crate::work::reset::without_attempts;
 
 pub struct Chapter {
     pub page: Page,
@@ -46,7 +47,10 @@ struct CellExtras {
 
 impl Chapter {
     pub fn render(page: &Page, contents: &Contents) -> Result<Self> {
-        let notebook = Notebook::read(&page.path)?;
+        let mut notebook = Notebook::read(&page.path)?;
+        if contents.is_the_book {
+            notebook = without_attempts(notebook)?;
+        }
         let extras: Extras = serde_json::from_str(notebook.text.trim_start_matches('\u{feff}'))
             .with_context(|| format!("{} 的附件已损坏", notebook.name()))?;
         let language = ["/kernelspec/language", "/language_info/name"]

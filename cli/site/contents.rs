@@ -1,6 +1,6 @@
 //! The pages being published, and what each is called.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -10,6 +10,12 @@ use super::format::Format;
 pub struct Contents {
     pub pages: Vec<Page>,
     pub format: Format,
+    /// Whether the pages are the folder's chapters, and were not named.
+    pub is_the_book: bool,
+    /// The files that earlier runs have left in this blog, without their folders and endings.
+    pub published: Vec<String>,
+    /// Where the whole book is hosted.
+    pub base_url: Option<String>,
 }
 
 #[derive(Clone)]
@@ -32,13 +38,7 @@ impl Contents {
                 continue;
             }
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let name = match format {
-                Format::Hugo | Format::Hexo => slug(&stem),
-                Format::Book | Format::Post => stem.to_string(),
-            };
-            // The front page has this name, in the book and in Hugo.
-            let taken = name.eq_ignore_ascii_case("index") && format != Format::Post;
-            let name = if taken { name + "-page" } else { name };
+            let name = page_name(&stem, format);
             // Windows and macOS ignore case in file names.
             let same = |page: &&Page| page.name.to_lowercase() == name.to_lowercase();
             if let Some(other) = pages.iter().find(same) {
@@ -52,7 +52,41 @@ impl Contents {
                 name,
             });
         }
-        Ok(Self { pages, format })
+        Ok(Self {
+            pages,
+            format,
+            is_the_book: false,
+            published: Vec::new(),
+            base_url: None,
+        })
+    }
+
+    /// Where a link to this notebook leads, if anywhere.
+    pub fn address(&self, notebook: &Path) -> Option<String> {
+        let real_path = dunce::canonicalize(notebook).ok();
+        let stem = notebook.file_stem()?.to_string_lossy();
+        let is_notebook = notebook.extension()? == "ipynb";
+        let earlier = Some(page_name(&stem, self.format))
+            .filter(|name| is_notebook && self.published.contains(name));
+        let page = self
+            .pages
+            .iter()
+            .find(|page| Some(&page.real_path) == real_path.as_ref());
+        match (page.map(|page| page.name.clone()).or(earlier), self.format) {
+            (Some(name), Format::Book | Format::Post) => Some(encode(&name) + ".html"),
+            (Some(name), Format::Hugo | Format::Hexo) => Some(link_to(&name)),
+            (None, _) => {
+                let base = self
+                    .base_url
+                    .as_ref()
+                    .filter(|_| is_notebook && is_chapter(notebook))?;
+                Some(format!(
+                    "{}/{}.html",
+                    base.trim_end_matches('/'),
+                    encode(&stem)
+                ))
+            }
+        }
     }
 }
 
@@ -67,6 +101,25 @@ impl Page {
 /// non-character, so no text has it.
 pub const LINK: char = '\u{fdd2}';
 
+/// Whether a notebook is named as the book's are: `04-…` or `b-…`.
+pub fn is_chapter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    matches!(
+        name,
+        [b'0'..=b'9', b'0'..=b'9', b'-', ..] | [b'a'..=b'z', b'-', ..]
+    )
+}
+
+fn page_name(stem: &str, format: Format) -> String {
+    let name = match format {
+        Format::Hugo | Format::Hexo => slug(stem),
+        Format::Book | Format::Post => stem.to_string(),
+    };
+    // The front page has this name, in the book and in Hugo.
+    let taken = name.eq_ignore_ascii_case("index") && format != Format::Post;
+    if taken { name + "-page" } else { name }
+}
+
 /// A name that Hugo and Hexo keep as it is.
 fn slug(stem: &str) -> String {
     let stem = stem.to_lowercase();
@@ -80,7 +133,7 @@ fn slug(stem: &str) -> String {
 }
 
 /// A link that the generator will complete, since only it knows the blog's addresses.
-pub fn link_to(slug: &str) -> String {
+fn link_to(slug: &str) -> String {
     format!("{LINK}{slug}{LINK}")
 }
 

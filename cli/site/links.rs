@@ -8,8 +8,7 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 
-use super::contents::{Contents, Page, link_to};
-use super::format::Format;
+use super::contents::{Contents, Page};
 use super::offline::{check_attributes, check_css, check_script};
 use crate::html::{Tag, Token};
 use crate::notebook::Bundle;
@@ -87,17 +86,11 @@ impl<'a> Links<'a> {
         if path.is_empty() || is_remote(path) || path.contains(':') && !path.starts_with("file:") {
             return;
         }
-        let target = dunce::canonicalize(self.file(path)).ok();
-        let mut pages = self.contents.pages.iter();
-        let Some(page) = pages.find(|page| Some(&page.real_path) == target.as_ref()) else {
+        let Some(url) = self.contents.address(&self.file(path)) else {
             let path = percent_decode_str(path).decode_utf8_lossy();
             let notice = format!("{path} 不在这次生成的网页里，指向它的链接只保留了文字。");
             self.notices.push(notice);
             return tag.remove("href");
-        };
-        let url = match self.contents.format {
-            Format::Book | Format::Post => page.url(".html"),
-            Format::Hugo | Format::Hexo => link_to(&page.name),
         };
         tag.set("href", &(url + fragment));
     }

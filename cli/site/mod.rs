@@ -12,17 +12,19 @@ mod contents;
 mod derivation;
 mod format;
 mod formula;
+mod front_matter;
 mod links;
 mod offline;
 mod outline;
 mod output;
 mod prose;
 mod publish;
+mod record;
 mod renderer;
 mod style;
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Result, ensure};
@@ -30,8 +32,9 @@ use anyhow::{Result, ensure};
 use crate::chinese::explain;
 use crate::workbook::{Workbook, named_or_all};
 use chapter::Chapter;
-use contents::{Contents, Page};
+use contents::{Contents, Page, is_chapter};
 use format::Format;
+use record::Record;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,28 +44,67 @@ pub struct Args {
     /// 生成什么
     #[arg(long, value_name = "FORMAT", default_value = "book")]
     format: Format,
-    /// 要生成的笔记本，默认是全书
+    /// 整本书放在哪个网址；指向没有发布的章节的链接会指到那里
+    #[arg(long, value_name = "URL", value_parser = web_address)]
+    base_url: Option<String>,
+    /// 要生成的笔记本，原样发布。默认是全书各章，不含你的答案和你自己的笔记本
     #[arg(value_name = "NOTEBOOK")]
     notebooks: Vec<PathBuf>,
 }
 
+fn web_address(text: &str) -> Result<String, &'static str> {
+    let is_address = text.starts_with("https://") || text.starts_with("http://");
+    is_address
+        .then(|| text.to_owned())
+        .ok_or("网址要以 https:// 或 http:// 开头")
+}
+
 pub fn main(args: Args) -> Result<()> {
-    let paths = named_or_all(&args.notebooks)?;
-    ensure!(!paths.is_empty(), "notebooks 文件夹里没有笔记本。");
-    let out = args.out.unwrap_or_else(|| {
+    let is_the_book = args.notebooks.is_empty();
+    let (paths, private): (Vec<_>, _) = named_or_all(&args.notebooks)?
+        .into_iter()
+        .partition(|path| !is_the_book || is_chapter(path));
+    for path in private {
+        eprintln!(
+            "提醒：{} 不是书里的一章，没有发布。要发布它，请把它写在命令的后面。",
+            path.display()
+        );
+    }
+    ensure!(!paths.is_empty(), "notebooks 文件夹里没有可以发布的章节。");
+    let mut out = args.out.unwrap_or_else(|| {
         Workbook::find().map_or_else(|_| "site".into(), |workbook| workbook.root.join("site"))
     });
-    let chapters = render(&Contents::new(&paths, args.format)?)?;
+    let mut record = Record::read(&out, args.format)?;
+    // A post has the same name as its chapter's page.
+    if args.format == Format::Post && record.has_other(Format::Book) {
+        out.push("posts");
+        record = Record::read(&out, args.format)?;
+    }
+    let earlier = record
+        .files
+        .keys()
+        .map(Path::new)
+        .filter(|name| args.format != Format::Book && out.join(name).exists());
+    let chapters = render(&Contents {
+        is_the_book,
+        published: earlier
+            .filter_map(|name| Some(name.file_stem()?.to_str()?.to_owned()))
+            .collect(),
+        base_url: args.base_url,
+        ..Contents::new(&paths, args.format)?
+    })?;
     for notice in chapters.iter().flat_map(|chapter| &chapter.notices) {
         eprintln!("提醒：{notice}");
     }
     let files = match args.format {
-        Format::Book => book::book(&chapters, args.notebooks.is_empty())?,
+        Format::Book => book::book(&chapters, is_the_book)?,
         Format::Post => book::posts(&chapters)?,
         Format::Hugo => blog::hugo(&chapters, &out),
         Format::Hexo => blog::hexo(&chapters, &out),
     };
-    publish::publish(&out, args.format, &files)?;
+    for name in publish::publish(&out, &record, &files)? {
+        println!("删除了不再属于这本书的 {name}");
+    }
 
     let (count, folder) = (chapters.len(), out.display());
     match args.format {

@@ -1,74 +1,82 @@
 //! Putting files into the output folder: all of them or none, and never over someone else's.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::ErrorKind;
-use std::path::{Component, Path, PathBuf};
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::format::{Files, Format};
+use super::front_matter;
+use super::record::{Record, read};
 
-const RECORD: &str = ".logitbook-site.json";
-
-/// What earlier runs wrote. A file is ours only while its contents have a digest listed here.
-#[derive(Clone, Serialize, Deserialize)]
-struct Record {
-    format: Format,
-    files: BTreeMap<String, BTreeSet<String>>,
-}
+const STAGE: &str = ".logitbook-";
 
 /// A file to write, or without contents, to delete.
-type Change<'a> = (&'a str, Option<&'a [u8]>);
+type Change<'a> = (&'a str, Option<Cow<'a, [u8]>>);
 
-pub fn publish(out: &Path, format: Format, files: &Files) -> Result<()> {
-    let old = Record::read(out, format)?;
-    let mut new = Record::empty(format);
+/// Returns the names of the files that it removed.
+pub fn publish(out: &Path, old: &Record, files: &Files) -> Result<Vec<String>> {
+    let mut new = old.clone();
     let (mut changes, mut foreign): (Vec<Change>, _) = (Vec::new(), Vec::new());
     for (name, bytes) in files {
         let path = out.join(name);
         let present = read(&path)?;
-        let ours = present
-            .as_ref()
-            .is_none_or(|present| old.owns(name, present));
-        if present.as_ref() != Some(bytes) {
-            changes.push((name, Some(bytes)));
-            foreign.extend((!ours).then(|| path.display().to_string()));
-        }
-        if ours {
-            new.add(name, bytes);
+        let wanted = match &present {
+            Some(present) if old.wrote(name, present) => Cow::from(bytes),
+            Some(present) if old.wrote_the_body(name, present) => {
+                let [front, body] =
+                    [present, bytes].map(|post| front_matter::split(post).unwrap_or_default());
+                [front.0, body.1].concat().into()
+            }
+            Some(present) => {
+                foreign.extend((present != bytes).then(|| path.display().to_string()));
+                continue;
+            }
+            None => bytes.into(),
+        };
+        new.add(name, bytes);
+        if present.as_deref() != Some(&wanted) {
+            changes.push((name, Some(wanted)));
         }
     }
     ensure!(
         foreign.is_empty(),
-        "下面的文件不是 logitbook 生成的，或者生成后被改过，所以不会覆盖。请把它们移走，或者用 --out 换一个文件夹。\n{}",
+        "下面的文件是别的格式生成的、不是 logitbook 生成的，或者正文被改过，所以不会覆盖。请把它们移走，或者用 --out 换一个文件夹。\n{}",
         foreign.join("\n")
     );
     // A book is replaced as a whole, while a blog gains its posts one by one.
-    let keeps_others = format != Format::Book && format == old.format;
-    for name in old.files.keys().filter(|name| !files.contains_key(*name)) {
-        match fs::read(out.join(name)) {
-            Ok(bytes) if old.owns(name, &bytes) && keeps_others => new.add(name, &bytes),
-            Ok(bytes) if old.owns(name, &bytes) => changes.insert(0, (name, None)),
-            _ => {}
+    let mut removed = Vec::new();
+    for name in old
+        .files
+        .keys()
+        .filter(|name| old.format == Format::Book && !files.contains_key(*name))
+    {
+        new.files.remove(name);
+        if fs::read(out.join(name)).is_ok_and(|bytes| old.wrote(name, &bytes)) {
+            changes.insert(0, (name, None));
+            removed.push(name.clone());
         }
     }
-    apply(out, &changes, &old, &new).with_context(|| format!("写不进 {}", out.display()))
+    apply(out, &changes, old, &new).with_context(|| format!("写不进 {}", out.display()))?;
+    Ok(removed)
 }
 
 /// Writes everything beside the site first, so that only renames are left, and those can be undone.
 fn apply(out: &Path, changes: &[Change], old: &Record, new: &Record) -> Result<()> {
     fs::create_dir_all(out)?;
-    let stage = tempfile::Builder::new()
-        .prefix(".logitbook-")
-        .tempdir_in(out)?;
+    clear_stages(out)?;
+    let stage = tempfile::Builder::new().prefix(STAGE).tempdir_in(out)?;
+    let in_use = File::create(stage.path().join("lock"))?;
+    in_use.lock()?;
     let staged = |side: &str, index: usize| stage.path().join(format!("{side}{index}"));
-    for (index, (_, bytes)) in changes.iter().enumerate() {
+    for (index, (name, bytes)) in changes.iter().enumerate() {
         if let Some(bytes) = bytes {
             fs::write(staged("new", index), bytes)?;
+        }
+        // A copy, so that no kill can leave a post's only front matter in the stage.
+        if out.join(name).exists() {
+            fs::copy(out.join(name), staged("old", index))?;
         }
     }
     // Should the process be killed among the renames, the next run knows both versions as ours.
@@ -81,35 +89,29 @@ fn apply(out: &Path, changes: &[Change], old: &Record, new: &Record) -> Result<(
     }
     both.write(out)?;
 
-    let mut moves: Vec<(PathBuf, PathBuf)> = Vec::new();
-    let mut rename = |from: PathBuf, to: PathBuf| {
-        fs::create_dir_all(to.parent().unwrap_or(out))?;
-        fs::rename(&from, &to).map(|()| moves.push((from, to)))
-    };
+    let mut done: Vec<(PathBuf, PathBuf)> = Vec::new();
     let swapped = changes
         .iter()
         .enumerate()
         .try_for_each(|(index, (name, bytes))| {
             let path = out.join(name);
-            if path.exists() {
-                rename(path.clone(), staged("old", index)).context(name.to_string())?;
-            }
-            if bytes.is_some() {
-                rename(staged("new", index), path).context(name.to_string())?;
-            }
-            Ok(())
+            let changed = match bytes {
+                Some(_) => fs::create_dir_all(path.parent().unwrap_or(out))
+                    .and_then(|()| fs::rename(staged("new", index), &path)),
+                None => fs::remove_file(&path),
+            };
+            changed
+                .map(|()| done.push((staged("old", index), path)))
+                .context(name.to_string())
         });
     let result = swapped.and_then(|()| new.write(out));
     if result.is_err() {
-        if moves
-            .iter()
-            .rev()
-            .any(|(from, to)| fs::rename(to, from).is_err())
-        {
-            bail!(
-                "原来的文件没能全部放回去，它们在 {}",
-                stage.keep().display()
-            );
+        let undo = |(copy, path): &(PathBuf, PathBuf)| match copy.exists() {
+            true => fs::rename(copy, path),
+            false => fs::remove_file(path),
+        };
+        if done.iter().map(undo).filter(Result::is_err).count() > 0 {
+            bail!("只更新了一部分文件。请排除原因以后再运行一次");
         }
         old.write(out)?;
     }
@@ -126,65 +128,16 @@ fn apply(out: &Path, changes: &[Change], old: &Record, new: &Record) -> Result<(
     result
 }
 
-fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Ok(bytes) => Ok(Some(bytes)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => bail!(
-            "不能写到 {}（{error}）。请用 --out 换一个文件夹。",
-            path.display()
-        ),
+/// Removes what killed runs have left. A living run holds the lock in its own.
+fn clear_stages(out: &Path) -> Result<()> {
+    for entry in fs::read_dir(out)?.flatten() {
+        let is_stage =
+            entry.file_name().to_string_lossy().starts_with(STAGE) && entry.file_type()?.is_dir();
+        let is_in_use =
+            || File::open(entry.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_err());
+        if is_stage && !is_in_use() {
+            fs::remove_dir_all(entry.path())?;
+        }
     }
-}
-
-/// Of the contents without carriage returns, which Git adds and removes on Windows.
-fn digest(bytes: &[u8]) -> String {
-    let mut hasher = Sha256::new();
-    let mut start = 0;
-    for at in memchr::memchr_iter(b'\r', bytes).chain([bytes.len()]) {
-        hasher.update(&bytes[start..at]);
-        start = at + 1;
-    }
-    BASE64_STANDARD.encode(hasher.finalize())
-}
-
-impl Record {
-    fn empty(format: Format) -> Self {
-        let files = BTreeMap::new();
-        Self { format, files }
-    }
-
-    fn read(out: &Path, format: Format) -> Result<Self> {
-        let path = out.join(RECORD);
-        let Some(bytes) = read(&path)? else {
-            return Ok(Self::empty(format));
-        };
-        let inside = |name: &String| {
-            let mut parts = Path::new(name).components();
-            parts.all(|part| matches!(part, Component::Normal(_)))
-        };
-        let record = serde_json::from_slice::<Self>(&bytes).ok();
-        record
-            .filter(|record| record.files.keys().all(inside))
-            .with_context(|| {
-                format!(
-                    "{} 已损坏，分不清哪些文件是上次生成的。请用 --out 换一个文件夹。",
-                    path.display()
-                )
-            })
-    }
-
-    fn write(&self, out: &Path) -> Result<()> {
-        let draft = out.join(format!("{RECORD}.{}", std::process::id()));
-        fs::write(&draft, serde_json::to_vec_pretty(self)?)?;
-        Ok(fs::rename(draft, out.join(RECORD))?)
-    }
-
-    fn owns(&self, name: &str, bytes: &[u8]) -> bool {
-        (self.files.get(name)).is_some_and(|digests| digests.contains(&digest(bytes)))
-    }
-
-    fn add(&mut self, name: &str, bytes: &[u8]) {
-        self.files.insert(name.to_owned(), [digest(bytes)].into());
-    }
+    Ok(())
 }

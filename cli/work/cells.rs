@@ -87,13 +87,6 @@ fn counterpart(cell: &Cell, old: &Notebook, new: &Notebook) -> Option<usize> {
         let mut cells = notebook.cells.iter();
         cells.position(|cell| cell.id.is_some() && cell.id == other.id)
     };
-    let checker = |cell: &Cell| {
-        if let Some(derivation) = Derivation::of(&cell.source) {
-            return Some(format!("derivation {}", derivation.exercise.id));
-        }
-        let name = cell.source.split_once("check::")?.1.split_once('(')?.0;
-        cell.has_tag("exercise").then(|| name.to_owned())
-    };
     let is_first_try = old
         .cells
         .iter()
@@ -106,4 +99,13 @@ fn counterpart(cell: &Cell, old: &Notebook, new: &Notebook) -> Option<usize> {
             has_id(old, other).is_none() && (is_same_exercise || other.source == cell.source)
         })
     })
+}
+
+/// Which exercise a cell is: its checker, or its derivation.
+pub fn checker(cell: &Cell) -> Option<String> {
+    if let Some(derivation) = Derivation::of(&cell.source) {
+        return Some(format!("derivation {}", derivation.exercise.id));
+    }
+    let name = cell.source.split_once("check::")?.1.split_once('(')?.0;
+    cell.has_tag("exercise").then(|| name.to_owned())
 }

@@ -4,3 +4,4 @@ mod cells;
 pub mod import;
 pub mod progress;
 mod published;
+pub mod reset;
