@@ -9,7 +9,8 @@ use std::{env, fs, io};
 /// `data/` is listed file by file, since testSet.txt and a reader's own tables must stay out.
 const CONTENTS: &str = "\
     .gitattributes .gitignore CHANGELOG.md Cargo.lock LICENSE-APACHE LICENSE-MIT README.md \
-    build.rs cli docs src data/README.md data/breast_cancer.csv data/example.csv data/standin.txt";
+    build.rs cli docs src data/README.md data/breast_cancer.csv data/example.csv data/loans.csv \
+    data/standin.txt";
 
 /// Names and contents.
 type Files = Vec<(String, Vec<u8>)>;

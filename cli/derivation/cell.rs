@@ -33,7 +33,7 @@ impl<'a> Derivation<'a> {
             .strip_prefix("推导")?
             .trim_start();
         let id = title
-            .split(|c: char| !c.is_ascii_lowercase() && c != '-')
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
             .next()?;
         let lines = lines.map(|line| line.trim().trim_start_matches("*/").trim_end_matches("*/"));
         Some(Self {

@@ -13,7 +13,7 @@ pub struct Exercise {
     pub given: &'static str,
     /// One of the lines that finish it.
     pub answer: &'static str,
-    /// The letters and operations that the last line may have: see `form`.
+    /// The letters and operations that the last line may have: see `form`. With ±, y is ±1.
     pub uses: &'static str,
     /// What each slip turns the answer into, however early it is made.
     pub slips: &'static [(&'static Slip, &'static str)],
@@ -198,5 +198,32 @@ exercises! {
         LOST_SLOPE "-X^T X" | "X^T X";
         STRAY_MEAN "-1/m X^T W X";
         LOST_FEATURE "-X^T W";
+    }
+    "f1-score" in IMBALANCE: "2/(1/p + 1/r)" => "2 p r/(p + r)" uses "p r + /" {
+        SUM_OF_RECIPROCALS "2(p + r)" | "(p + r)/2" | "p + r";
+        BRACKETS "3r";
+    }
+    "prior-shift" in IMBALANCE: "ln(p h/(1-h))" => "z + ln p" uses "z p ln +" {
+        PRODUCT_OF_LOGS "z ln p";
+        ODDS_FOR_LOG "p e^z" | "ln p + e^z" | "ln p + ln z";
+        LOST_LOG "z + p" | "p z";
+    }
+    "two-classes" in SOFTMAX: "e^s/(e^s + e^t)" => "g(s - t)" uses "g s t +" {
+        EXPONENT_SIGN "g(t - s)";
+    }
+    "softmax-own" in SOFTMAX_GRADIENT: "∂/∂s ln(e^s/(e^r + e^s + e^t))"
+        => "1 - e^s/(e^r + e^s + e^t)" uses "r s t e + /" {
+        INNER "1 - 1/(e^r + e^s + e^t)";
+        OUTER "1 - e^s";
+    }
+    "softmax-other" in SOFTMAX_GRADIENT: "∂/∂t ln(e^s/(e^r + e^s + e^t))"
+        => "-e^t/(e^r + e^s + e^t)" uses "r s t e + /" {
+        INNER "-1/(e^r + e^s + e^t)";
+        OUTER "-e^t";
+    }
+    "signed-slope" in NOTATIONS: "d/dz ln(1 + e^(-y z))" => "-y g(-y z)" uses "y z g + ±" {
+        INNER "g(-y z)" | "-g(-y z)" | "g(y z)";
+        OUTER "-y e^(-y z)";
+        EXPONENT_SIGN "-y g(y z)";
     }
 }

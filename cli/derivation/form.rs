@@ -19,7 +19,10 @@ pub fn shortfall(line: &Expr, answer: &Expr, uses: &str) -> Option<String> {
             .filter(|name| !is_allowed(name))
             .map(|name| if name == "h" { h } else { word(name) }),
     );
-    let logarithms = |all: &[String]| all.iter().filter(|name| *name == "ln").count();
+    let has_more = |sign: &str| {
+        let count = |all: &[String]| all.iter().filter(|name| *name == sign).count();
+        count(&line) > count(&answer).max(1)
+    };
     let size = |all: &[String]| all.iter().filter(|name| word(name) == *name).count();
     if left.contains(&word("∂")) {
         Some("导数还没有求完".to_owned())
@@ -28,8 +31,8 @@ pub fn shortfall(line: &Expr, answer: &Expr, uses: &str) -> Option<String> {
             "式子里还有这些：{}",
             Vec::from_iter(left).join("、")
         ))
-    } else if logarithms(&line) > logarithms(&answer) {
-        Some("对数还可以合并".to_owned())
+    } else if let Some(sign) = ["ln", "/"].into_iter().find(|sign| has_more(sign)) {
+        Some(format!("{}还可以合并", word(sign)))
     } else {
         (size(&line) > size(&answer) + SLACK).then(|| "它还可以化简".to_owned())
     }

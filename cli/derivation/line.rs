@@ -49,8 +49,12 @@ impl Context {
         let mut definitions = Definitions::new();
         definitions.intercept = true;
         let whole = |numbers: [u8; 4]| Range::Set(numbers.map(f64::from).to_vec());
+        let labels = match exercise.uses.contains('±') {
+            true => Range::Set(vec![-1.0, 1.0]),
+            false => Range::labels(),
+        };
         let ranges = [
-            ("y", Range::labels()),
+            ("y", labels),
             ("p", Range::PROBABILITY),
             ("λ", Range::POSITIVE),
             ("α", Range::POSITIVE),

@@ -20,6 +20,7 @@ macro_rules! slips {
 slips! {
     SIGN: "差了一个负号", "这一行恰好是正确结果的相反数。请查一查去括号、移项和相减的次序。";
     BRACKETS: "少写了括号", "因子、指数、分子或分母不止一项时，都要整个放进括号。";
+    SUM_OF_RECIPROCALS: "把倒数的和拆错了", "1/a + 1/b 要先通分，它不等于 1/(a + b)。";
     EXPONENT_SIGN in SIGMOID: "指数的符号反了", "g(z) 的分母是 1 + e^(−z)；换成 e^z，得到的是 g(−z)。";
     ODD_SIGMOID in SIGMOID: "把负号提到了 g 的外面", "g 的值总是正的。g(−z) 等于 1 − g(z)，不等于 −g(z)。";
     SCORE_FOR_PROBABILITY in SIGMOID: "把得分当成了概率", "z 是得分，经过 g 才是概率 h。";
@@ -50,7 +51,7 @@ slips! {
     STRAY_MEAN in DESCENT: "多除了一个 m", "ℓ 是总和，只有 J 才取平均。";
     LOST_MEAN in DESCENT: "漏了 1/m", "J = −ℓ/m，常数 1/m 求导以后还在。";
     DOWNHILL in DESCENT: "方向反了", "要让 ℓ 变大，就加上 α 倍的梯度；减去梯度是对 J 而言的。";
-    LOST_STEP in UPDATE: "漏了步长 α", "梯度只给出方向，走多远由 α 决定。";
+    LOST_STEP in UPDATE: "漏了学习率 α", "梯度只给出方向，走多远由 α 决定。";
     LOST_START in UPDATE: "漏了原来的 θ", "α 倍的梯度只是改变量，还要加到原来的 θ 上。";
     TRANSPOSE in MATRIX: "转置少了或多了", "X 的每一行是一个样本。要对样本求和，左边的矩阵得是 Xᵀ；梯度和 θ 一样是一列。";
     ORDER in MATRIX: "矩阵相乘的次序反了", "矩阵乘法不能交换次序：左边的列数必须等于右边的行数。";

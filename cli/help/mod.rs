@@ -47,15 +47,19 @@ pub fn about(name: &str, workbook: &Workbook) -> Option<String> {
     let source = workbook.root.join("src");
     if let Some(checker) = name.strip_prefix("check::") {
         let (signature, documentation) = definition(&source.join("exercise"), checker)?;
-        let chapter = Regex::new(r"\(chapter (\d+)\)")
+        let chapter = Regex::new(r"\((?:chapter|appendix) (\w+)\)")
             .ok()?
             .captures(&documentation)?[1]
             .to_owned();
+        let place = match chapter.parse::<u8>() {
+            Ok(_) => format!("第 {chapter} 章"),
+            Err(_) => format!("附录 {chapter} "),
+        };
         let signature = signature
             .replace("Vector", "Array1<f64>")
             .replace("Matrix", "Array2<f64>");
         return Some(format!(
-            "{signature}\n\n用许多组输入试你的函数，并说出错在哪里。\n见第 {chapter} 章的练习。"
+            "{signature}\n\n用许多组输入试你的函数，并说出错在哪里。\n见{place}的练习。"
         ));
     }
     let mut rows = NAMES.lines().map(|line| Vec::from_iter(line.split('\t')));

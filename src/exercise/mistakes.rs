@@ -110,6 +110,6 @@ pub(super) const ROW_BY_ROW: Mistake = see(
     sections::UPDATE,
     "每看一行就更新了一次，那是随机梯度上升。这里要把所有行的梯度加起来，再走一步。",
 );
-pub(super) const MISSING_ALPHA: Mistake = here("忘了乘步长 α。梯度指出方向，走多远由 α 来调节。");
+pub(super) const MISSING_ALPHA: Mistake = here("忘了乘学习率 α。梯度指出方向，走多远由 α 来调节。");
 pub(super) const INCREMENT_ONLY: Mistake =
     here("返回的只是这一步的改变量。要把它加到原来的 θ 上，返回新的 θ。");

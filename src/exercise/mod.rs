@@ -16,6 +16,7 @@
 mod derivatives;
 mod draws;
 mod evaluation;
+mod extensions;
 mod gradients;
 mod likelihoods;
 mod mistakes;
@@ -31,6 +32,7 @@ mod verdict;
 
 pub use derivatives::*;
 pub use evaluation::*;
+pub use extensions::*;
 pub use gradients::*;
 pub use likelihoods::*;
 pub use model::*;

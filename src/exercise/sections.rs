@@ -17,12 +17,11 @@ impl Section {
     }
 
     fn name(self) -> String {
-        let chapter = self.notebook[..2].strip_prefix('0');
-        format!(
-            "第 {} 章「{}」",
-            chapter.unwrap_or(&self.notebook[..2]),
-            self.title
-        )
+        let (title, prefix) = (self.title, &self.notebook[..2]);
+        match prefix.parse::<u8>() {
+            Ok(chapter) => format!("第 {chapter} 章「{title}」"),
+            Err(_) => format!("附录 {}「{title}」", prefix[..1].to_uppercase()),
+        }
     }
 
     fn address(self) -> String {
@@ -82,6 +81,11 @@ sections! {
     ODDS_RATIO: "10-evaluation", "odds-ratio", "几率比：读懂一个权重";
     LABELS: "11-your-data", "labels", "把标签变成 0 和 1";
     UNITS: "11-your-data", "units", "回到原来的单位";
+    PRODUCTS: "12-features", "products", "乘积和平方";
+    IMBALANCE: "12-features", "imbalance", "两类不一样多";
+    SOFTMAX: "13-softmax", "softmax", "softmax 函数";
+    SOFTMAX_GRADIENT: "13-softmax", "gradient", "同一条链";
+    NOTATIONS: "c-one-page", "notations", "三种记号";
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use ndarray::Array1;
 
 use super::figure::{Figure, ensure_finite, ensure_range};
 use super::mark::{Kind, Placement};
+use super::series::rectangle;
 use super::{BLUE, GRAY, INK};
 use crate::Result;
 use crate::dataset::ensure_theta;
@@ -63,6 +64,14 @@ impl Figure {
     pub fn note(self, text: &str, at: (f64, f64)) -> Result<Self> {
         ensure_finite(&[at.0, at.1])?;
         Ok(self.with("", Kind::Note(at, text.to_owned(), Placement::Centre), INK))
+    }
+
+    /// Tints the rectangle between two corners, and writes text in its middle.
+    pub fn block(self, text: &str, from: (f64, f64), to: (f64, f64)) -> Result<Self> {
+        ensure_finite(&[from.0, from.1, to.0, to.1])?;
+        let middle = (from.0.midpoint(to.0), from.1.midpoint(to.1));
+        let tint = Kind::Fill(vec![rectangle(from, to)], 0.25);
+        Ok(self.note(text, middle)?.with("", tint, BLUE))
     }
 
     /// Writes text in a rounded box, for a diagram. Arrows stop at its edge.

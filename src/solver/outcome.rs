@@ -72,8 +72,8 @@ impl fmt::Display for Status {
             Self::NotConverged => {
                 "训练停下时，还不能确认到达了最优解。可以增加步数，或者先把特征标准化。"
             }
-            Self::Oscillating => "步长太大，ℓ 没有稳步上升。请减小步长，或者先把特征标准化。",
-            Self::Overflowed => "再走一步就会超出 f64 的范围，训练提前停下了。请减小步长。",
+            Self::Oscillating => "学习率太大，ℓ 没有稳步上升。请减小学习率，或者先把特征标准化。",
+            Self::Overflowed => "再走一步就会超出 f64 的范围，训练提前停下了。请减小学习率。",
             Self::Separated => NO_MAXIMUM,
         };
         write!(f, "{}：{advice}", self.name())

@@ -63,7 +63,7 @@ impl<'a> Recorder<'a> {
                 format!("数据可分（完全分离）：有一条边界把两类样本全部分对。{NO_MAXIMUM}")
             }
             Some(Separation::Partial(features)) => format!(
-                "数据可分（部分分离）：由{}确定的一条边界把一部分样本全部分对，其余的恰好落在边界上。{NO_MAXIMUM}",
+                "数据可分（准完全分离）：由{}确定的一条边界把一部分样本全部分对，其余的恰好落在边界上。{NO_MAXIMUM}",
                 quoted(self.data.names(), features)
             ),
         };

@@ -45,7 +45,7 @@ pub fn gradient_ascent(
 pub(super) fn ensure_step_size(alpha: f64) -> Result<()> {
     ensure!(
         alpha > 0.0 && alpha.is_finite(),
-        "步长 α 必须是有限的正数，收到的是 {alpha}。"
+        "学习率 α 必须是有限的正数，收到的是 {alpha}。"
     );
     Ok(())
 }

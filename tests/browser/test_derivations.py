@@ -4,7 +4,11 @@ import checks
 import pytest
 from playwright.sync_api import expect
 
-CHAPTERS = [name for name in checks.CHAPTERS if name[:2] in ("01", "02", "03", "04", "05", "09")]
+CHAPTERS = [
+    name
+    for name in checks.CHAPTERS
+    if b'"derivation"\n' in (checks.ROOT / "notebooks" / f"{name}.ipynb").read_bytes()
+]
 
 
 @pytest.fixture(scope="module")

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use logitbook::data::{STAND_IN_NOTICE, testset_is_real};
+use regex_lite::Regex;
 use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::skip::skip;
-use crate::support::{chapters, logitbook, read_json, root, succeeds};
+use crate::support::{chapters, logitbook, read_json, root, source, succeeds};
 
 fn files(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(root().join(folder))
@@ -178,4 +179,31 @@ fn the_comparison_allows_rounding_and_nothing_more() {
     assert!(!alike("392/400", "393/400"));
     assert!(!alike("上升 0.5", "下降 0.5"));
     assert!(!alike("0.5", "-0.5"));
+}
+
+#[test]
+fn the_visible_code_of_the_first_chapters_is_mostly_mathematics() {
+    let display =
+        Regex::new(r"plot::|Table|table|print|format!|assert|^\s*\.(title|alt|\w+_label|color)")
+            .unwrap();
+    for path in &chapters()[1..=5] {
+        let notebook = read_json(path);
+        let cells = notebook["cells"].as_array().unwrap().iter();
+        let is_visible = |cell: &&Value| {
+            let metadata = &cell["metadata"];
+            cell["cell_type"] == "code"
+                && metadata["tags"].is_null()
+                && metadata["jupyter"]["source_hidden"] != true
+        };
+        let code = Vec::from_iter(
+            cells
+                .filter(is_visible)
+                .skip(1)
+                .map(|cell| source(&cell["source"])),
+        )
+        .join("\n");
+        let lines = code.lines().filter(|line| !line.trim().is_empty());
+        let shown = lines.clone().filter(|line| display.is_match(line)).count();
+        assert!(4 * shown <= lines.count(), "{}", path.display());
+    }
 }

@@ -113,6 +113,11 @@ fn derivations_are_answered_in_the_book() {
 }
 
 #[test]
+fn the_one_page_appendix_prints_and_its_listing_runs() {
+    pytest("test_one_page.py", &[]);
+}
+
+#[test]
 fn posts_stand_alone() {
     pytest("test_posts.py", &[]);
 }

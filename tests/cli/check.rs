@@ -57,8 +57,11 @@ fn the_book_passes_with_its_core_fully_verified() {
             "{chapter}\n{report}"
         );
     }
-    // Only appendix A, which derives P(y = 1 | x) from other assumptions, defines a name afresh.
-    let redefinitions = report.lines().filter(|line| line.contains("与本书的不同"));
+    // Appendix C has other books' notations. Elsewhere only appendix A defines a name afresh, since it
+    // derives P(y = 1 | x) from other assumptions.
+    let redefinitions = report
+        .lines()
+        .filter(|line| line.contains("与本书的不同") && !line.contains("c-one-page"));
     assert!(
         redefinitions.map(|line| line.contains("a-why")).eq([true]),
         "{report}"
@@ -121,6 +124,7 @@ fn a_mark_hides_no_step() {
             r"P(A) = \frac{P(B)}{P(B) + P(C)} = \frac{1}{1 + P(B)/P(C)}",
         ),
         ("probability", "P(A) = a + a = 3a"),
+        ("probability", r"L = P(D) = \sum_i g((2y_i-1)z_i)"),
         ("probability", r"P(y \mid x;\theta) = h^y(1-h)^y"),
         ("argmax", r"\arg\max_p L(p) = \frac{2k}{2n} = \frac nk"),
         ("argmax", "a + a = 3a"),
@@ -144,10 +148,7 @@ fn a_definition_that_differs_from_the_books_wins_and_is_pointed_out() {
             r"\ell = y\ln h + (1-y)\ln(1-h)",
             r"\ell = y\ln h + (1-y)\ln(1.00001-h)",
         ),
-        (
-            r"L = P(D) = \prod_i g((2y_i-1)z_i)",
-            r"L = P(D) = \sum_i g((2y_i-1)z_i)",
-        ),
+        (r"L = \prod_i g((2y_i-1)z_i)", r"L = \sum_i g((2y_i-1)z_i)"),
     ] {
         let differs = |tex| passes(&[&marked("probability", tex)]).contains("与本书的不同");
         assert!(!differs(right) && differs(wrong), "{right}");

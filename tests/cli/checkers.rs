@@ -18,7 +18,11 @@ fn range(checker: &str, name: &str) -> (f64, f64) {
         ("logit", "result") => (-MANY, 25.0),
         // Only its side of one half counts.
         ("classify", "h") => (0.1, 0.9),
-        (_, "h" | "p" | "y" | "predicted" | "positive") => (0.0, 1.0),
+        ("signed_loss", "y") => (-1.0, 1.0),
+        ("softmax", "votes") => (0.0, 1.0),
+        (_, "h" | "p" | "y" | "predicted" | "positive" | "precision" | "recall" | "keep") => {
+            (0.0, 1.0)
+        }
         (_, "error") => (-1.0, 1.0),
         (
             _,
@@ -28,10 +32,11 @@ fn range(checker: &str, name: &str) -> (f64, f64) {
         // A central difference is the same for either sign of its step.
         (_, "eps") => (0.0, 0.0),
         ("log_likelihood" | "stable_log_probability", "result") => (-MANY, 0.0),
-        ("cross_entropy" | "odds_ratio" | "visit_order", "result") => (0.0, MANY),
+        ("cross_entropy" | "odds_ratio" | "visit_order" | "signed_loss", "result") => (0.0, MANY),
         (
             "sigmoid" | "classify" | "coin_likelihood" | "sample_probability" | "likelihood"
-            | "sigmoid_derivative" | "accuracy" | "precision" | "recall" | "binarize",
+            | "sigmoid_derivative" | "accuracy" | "precision" | "recall" | "binarize" | "f1"
+            | "softmax",
             "result",
         ) => (0.0, 1.0),
         _ => (-MANY, MANY),
@@ -39,7 +44,7 @@ fn range(checker: &str, name: &str) -> (f64, f64) {
 }
 
 /// Mutants that are right too, because the formula is even in that value.
-const SYMMETRIC: [&str; 7] = [
+const SYMMETRIC: [&str; 8] = [
     "sigmoid_derivative z: -v",
     "sigmoid_derivative z: |v|",
     "boundary theta: -v",
@@ -47,6 +52,7 @@ const SYMMETRIC: [&str; 7] = [
     "standardize centered: |v|",
     "hessian x: -v",
     "hessian theta: -v",
+    "softmax votes: -v",
 ];
 
 /// The cell's own code. `at` passes a value on, changed if its site is the one being mutated.

@@ -84,7 +84,7 @@ pub fn chapters() -> Vec<PathBuf> {
     let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
     paths.retain(|path| path.extension().is_some_and(|end| end == "ipynb"));
     paths.sort();
-    assert!(paths.len() >= 14);
+    assert!(paths.len() >= 17);
     paths
 }
 

@@ -72,7 +72,7 @@ fn overflow_stops_at_the_last_finite_model() {
 fn bad_settings_are_refused() {
     let (data, start) = (study_hours(), array![0.0, 0.0]);
     for alpha in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert_refused(gradient_ascent(&data, &start, alpha, 1), &["步长"]);
+        assert_refused(gradient_ascent(&data, &start, alpha, 1), &["学习率"]);
     }
     let never = Step::Decaying {
         start: 1.0,

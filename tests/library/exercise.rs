@@ -44,6 +44,12 @@ macro_rules! every_exercise {
             check::odds_ratio(|_, _| $body),
             check::binarize(|_, _| $body),
             check::original_units(|_, _, _| $body),
+            check::quadratic(|_, _| $body),
+            check::f1(|_, _| $body),
+            check::corrected_intercept(|_, _| $body),
+            check::softmax(|_| $body),
+            check::softmax_gradient(|_, _, _| $body),
+            check::signed_loss(|_, _| $body),
         ]
     };
 }
@@ -150,6 +156,12 @@ fn different_correct_solutions_pass() {
             1.0 - count(p, y, |p, y| p != c && y == c) / count(p, y, |_, y| y == c)
         }),
         check::odds_ratio(|w, d| w.exp().powf(d)),
+        check::quadratic(|a, b| array![a, b, a.powi(2), b * a, b.powi(2)]),
+        check::f1(|p, r| 2.0 / (1.0 / p + 1.0 / r)),
+        check::corrected_intercept(|b, keep| b - (1.0 / keep).ln()),
+        check::softmax(|z| z.mapv(|own| 1.0 / (z - own).exp().sum())),
+        check::softmax_gradient(|x, y, h| x.t().dot(y) - x.t().dot(h)),
+        check::signed_loss(|y, z| (1.0 + (-y * z).exp()).ln()),
         check::binarize(|v, cut| v.mapv(|v| if v < cut { 0.0 } else { 1.0 })),
         check::original_units(|t, mean, std| {
             let mut raw = t.clone();

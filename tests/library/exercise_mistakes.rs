@@ -266,10 +266,10 @@ fn mistakes_in_training() {
             "漏乘了 xⱼ" => |x, y, t| y - x.dot(t).mapv(g);
         ascent_step: "一个一个" => in_place, "每看一行" => by_rows,
             "多除了一个 m" => |x, y, t, a| t + a * right(x, y, t) / m(y),
-            "步长" => |x, y, t, _| t + right(x, y, t), "改变量" => |x, y, t, a| a * right(x, y, t);
+            "学习率" => |x, y, t, _| t + right(x, y, t), "改变量" => |x, y, t, a| a * right(x, y, t);
         descent_step: "一个一个" => |x, y, t, a| in_place(x, y, t, a / m(y)),
             "少除了一个 m" => |x, y, t, a| t + a * right(x, y, t),
-            "步长" => |x, y, t, _| t + right(x, y, t) / m(y);
+            "学习率" => |x, y, t, _| t + right(x, y, t) / m(y);
         train: "一个一个" => |x, y, a, n| repeat(x, n, |t| in_place(x, y, t, a)),
             "每看一行" => |x, y, a, n| repeat(x, n, |t| by_rows(x, y, t, a)),
             "多除了一个 m" => |x, y, a, n| repeat(x, n, |t| t + a * right(x, y, t) / m(y)),
@@ -278,7 +278,7 @@ fn mistakes_in_training() {
             "只算了一次" => |x, y, a, n| repeat(x, n, |t| t + a * right(x, y, &V::ones(t.len()))),
             "没有变" => |x, _, _, n| repeat(x, n, V::clone);
         sgd_step: "一个一个" => |t, x, y, a| in_place(&row(x), &array![y], t, a),
-            "步长" => |t, x, y, _| t + (y - g(t.dot(x))) * x;
+            "学习率" => |t, x, y, _| t + (y - g(t.dot(x))) * x;
         penalized_gradient: "截距也被惩罚" => |x, y, t, l| right(x, y, t) - l * t,
             "惩罚项的符号" => |x, y, t, l| right(x, y, t) + l * weights(t),
             "没有加上惩罚" => |x, y, t, _| right(x, y, t),
@@ -332,6 +332,19 @@ fn mistakes_with_data_and_metrics() {
         odds_ratio: "再取指数" => |w, d| w * d, "指数上" => |w, d| d * w.exp(),
             "没有用上" => |w, _| w.exp(), "算成了概率" => |w, d| g(w * d),
             "比反了" => |w, d| 1.0 / (w * d).exp();
+        quadratic: "少了乘积" => |a, b| array![a, b, a * a, b * b], "留着" => |a, b| array![a * a, a * b, b * b],
+            "次序" => |a, b| array![a, b, a * a, b * b, a * b], "不用添上" => |a, b| array![1.0, a, b, a * a, a * b, b * b];
+        f1: "算术平均" => |p, r| (p + r) / 2.0, "几何平均" => |p, r| (p * r).sqrt(),
+            "系数 2" => |p, r| p * r / (p + r), "括号" => |p, r| 2.0 * p * r / p + r;
+        corrected_intercept: "方向反了" => |b, keep| b + (1.0 / keep).ln(), "对数几率" => |b, keep| keep * b,
+            "自然对数" => |b, keep| b + keep.log10();
+        softmax: "溢出" => |z| z.exp() / z.exp().sum(), "sigmoid" => |z| z.mapv(g),
+            "从 0 开始" => |z| { let e = (z - z.fold(0.0, |a: f64, &b| a.max(b))).exp(); &e / e.sum() },
+            "除以总和" => |z| (z - z.fold(-1e9, |a: f64, &b| a.max(b))).exp();
+        softmax_gradient: "符号" => |x, y, h| x.t().dot(&(h - y)), "转置" => |x, y, h| (y - h).t().dot(x),
+            "样本数" => |x, y, h| x.t().dot(&(y - h)) / y.nrows() as f64;
+        signed_loss: "符号" => |y, z| softplus(y * z), "相反数" => |y, z| g(y * z).ln(),
+            "0 和 1" => |y, z| softplus(z) - y * z;
         binarize: "包含相等" => |v, cut| v.mapv(|v| f64::from(v > cut)), "比它大的" => rows,
             "反了" => |v, cut| v.mapv(|v| f64::from(v < cut));
         original_units: "截距没有跟着变" => |t, mu, sd| convert(t, mu, sd, |t, _, sd| (t / sd, 0.0)),

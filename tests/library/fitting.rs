@@ -111,9 +111,9 @@ fn separation_is_reported_with_its_kind_and_remedy() {
     for (data, kind) in [
         (breast_cancer(), "完全分离"),
         (complete, "完全分离"),
-        (touching, "部分分离）：由“x1”确定"),
-        (slanted, "部分分离）：由“x1”、“x2”确定"),
-        (one_flag, "部分分离）：由“x2”确定"),
+        (touching, "准完全分离）：由“x1”确定"),
+        (slanted, "准完全分离）：由“x1”、“x2”确定"),
+        (one_flag, "准完全分离）：由“x2”确定"),
     ] {
         let result = fit(&data).unwrap();
         let shown = result.to_string();

@@ -58,6 +58,8 @@ fn resolve(from: &Module, path: &str, sources: &BTreeMap<Module, String>) -> Opt
             "self" => {}
             _ if sources.contains_key(&child) => module = child,
             _ if position == 0 => return None,
+            // A module of another crate that is passed on under this name.
+            _ if name.starts_with(char::is_lowercase) && !path.ends_with(name) => return None,
             _ => {
                 // The name may be passed on from below, or from anywhere in the crate.
                 let item = format!(r"\b(fn|struct|enum|type|const|static|trait) {name}\b");

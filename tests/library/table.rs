@@ -167,7 +167,8 @@ fn a_serial_number_is_left_out_by_its_name_and_otherwise_asked_about() {
         assert_eq!(table.data.names(), ["x"]);
         assert_mentions(&table, &["略去了第 1 列"]);
     }
-    let serials: [(&str, fn(usize) -> usize); 7] = [
+    type Serial = fn(usize) -> usize;
+    let serials: [(&str, Serial); 7] = [
         ("小时", |i| i + 1),
         ("n", |i| 30 - i),
         ("n", |i| i * 7 % 31),

@@ -24,7 +24,11 @@ pub fn explore_coin(heads: u32, tosses: u32) -> Result<Slider> {
         let [head, tail, product] = [p, 1.0 - p, likelihood].map(|value| significant(value, 3));
         let [k, rest] = [heads, tosses - heads].map(|count| raised(count.into()));
         let share = 100.0 * likelihood / top;
-        let caption = format!("L = {head}{k} × {tail}{rest} = {product}，是最大值的 {share:.0}%。");
+        let share = match share {
+            0.0 | 1.0.. => format!("是最大值的 {share:.0}%"),
+            _ => "不到最大值的 1%".to_owned(),
+        };
+        let caption = format!("L = {head}{k} × {tail}{rest} = {product}，{share}。");
         let product = (curve.clone().title("它们的乘积就是似然"))
             .segment("", (p, 0.0), (p, likelihood))?
             .dashed()

@@ -150,7 +150,7 @@ pub fn explore_step_size(
     alphas: &[f64],
     steps: usize,
 ) -> Result<Slider> {
-    ensure!(steps > 0, "至少要走一步，才看得出步长的作用。");
+    ensure!(steps > 0, "至少要走一步，才看得出学习率的作用。");
     let train = |&alpha: &f64| gradient_ascent(data, start, alpha, steps);
     let runs: Vec<Fit> = alphas.iter().map(train).collect::<Result<_>>()?;
     let first = log_likelihood(data, start)?;
@@ -167,7 +167,7 @@ pub fn explore_step_size(
     let best = crate::train::fit(data)
         .ok()
         .filter(|best| best.status == Status::Converged);
-    Slider::over("步长 α", alphas, &mut |i, alpha| {
+    Slider::over("学习率 α", alphas, &mut |i, alpha| {
         let run = &runs[i];
         let heights = &run.history.log_likelihoods;
         let mut curve = plot::log_likelihood_curve(run)?.color(GREEN).log_y();
@@ -180,7 +180,7 @@ pub fn explore_step_size(
             1 => with_path(figure, &run.history.thetas),
             _ => with_sides(figure, "z = 0", &run.theta),
         });
-        let alt = format!("步长为 {} 时训练的结果。", significant(alpha, 4));
+        let alt = format!("学习率为 {} 时训练的结果。", significant(alpha, 4));
         let beside = beside.transpose()?.map(|figure| figure.alt(&alt));
 
         // A fall within rounding error is no fall.

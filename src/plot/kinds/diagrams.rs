@@ -5,8 +5,12 @@ use crate::error::ensure;
 use crate::plot::notation::lowered;
 use crate::plot::{BLUE, Figure, GRAY, GREEN, ORANGE, PURPLE};
 
-/// A canvas whose units are about pixels, with y pointing up from 0.
-fn canvas(height: f64) -> Result<Figure> {
+/// An empty diagram, 400 wide, whose units are about pixels, with y pointing up from 0 (chapter 5).
+pub fn canvas(height: f64) -> Result<Figure> {
+    ensure!(
+        (40.0..=2000.0).contains(&height),
+        "画布的高度应当在 40 和 2000 之间，收到的是 {height}。"
+    );
     let mut figure = Figure::new().no_axes();
     figure.height = Some(height);
     figure.x_range(0.0, 400.0)?.y_range(0.0, height)

@@ -10,6 +10,6 @@ pub(super) mod scatter;
 pub use bars::{bars, histogram};
 pub use contours::{contours, likelihood_contours};
 pub use curves::{coin_likelihood, function, log_likelihood_curve, loss_curve, series, sigmoid};
-pub use diagrams::{chain_rule, neuron};
+pub use diagrams::{canvas, chain_rule, neuron};
 pub use evaluation::{calibration, confusion, roc};
 pub use scatter::{boundary, probability_field, scatter};
