@@ -29,7 +29,7 @@ pub struct Dataset {
 impl Dataset {
     /// Takes an m × n matrix and m labels. The features are named x1, x2, ….
     pub fn new(features: Array2<f64>, labels: Array1<f64>) -> Result<Self> {
-        let (m, n) = features.dim();
+        let m = features.nrows();
         ensure!(
             m == labels.len(),
             "特征有 {m} 行，标签却有 {} 个：每行样本应当恰好对应一个标签。",
@@ -44,6 +44,11 @@ impl Dataset {
             );
         }
         ensure_finite(&features)?;
+        Ok(Self::of_valid(features, labels))
+    }
+
+    /// For rows that are known to pass [`new`](Self::new)'s checks.
+    pub(crate) fn of_valid(features: Array2<f64>, labels: Array1<f64>) -> Self {
         // Row after row in memory: the objective reads the matrix as one slice.
         let features = if features.is_standard_layout() {
             features
@@ -51,12 +56,12 @@ impl Dataset {
             features.as_standard_layout().into_owned()
         };
         let labels = labels.as_standard_layout().into_owned();
-        let names = (1..=n).map(|j| format!("x{j}")).collect();
-        Ok(Self {
+        let names = (1..=features.ncols()).map(|j| format!("x{j}")).collect();
+        Self {
             features,
             labels,
             names,
-        })
+        }
     }
 
     /// Names the features, for tables, figures and messages.

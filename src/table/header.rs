@@ -27,7 +27,16 @@ pub(super) fn find_top(sample: &Sample, text: &str, ask: &mut Questions) -> (Vec
     let (rows, width, mut kinds) = (&sample.rows, sample.width, Vec::new());
     let limit = rows.len().min(PREAMBLE_ROWS);
     while kinds.len() < limit && !matches!(kinds.last(), Some(Kind::Data | Kind::Words)) {
-        kinds.push(kind(sample, kinds.len()));
+        let (i, row) = (kinds.len(), &rows[kinds.len()]);
+        // Under a header, one word above a column of numbers is its unit, or its own name.
+        let is_unit = |&j: &usize| row.cells[j].is_text() && sample.is_numeric(j, i + 1);
+        let is_units = row.fits(width) && row.filled.iter().all(is_unit) && !is_ornament(row);
+        let is_below = kinds.last() == Some(&Kind::Names) && is_units;
+        kinds.push(if is_below {
+            Kind::Names
+        } else {
+            kind(sample, i)
+        });
     }
     // Units, or a rule drawn with dashes, may stand between the header and the data.
     let has_numbers = |i: usize| (0..width).any(|j| sample.is_numeric(j, i));

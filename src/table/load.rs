@@ -86,7 +86,7 @@ pub(super) fn load(text: &str, options: &TableOptions, path: &str) -> Result<Loa
     notes.extend((!examples.is_empty()).then(|| examples + "，其余类推。"));
     let names = Vec::from_iter(codings.iter().flat_map(Coding::names));
     Ok(LoadedTable {
-        data: Dataset::new(features, labels)?.with_names(&names)?,
+        data: Dataset::of_valid(features, labels).with_names(&names)?,
         label: sheet.name(label),
         positive,
         negative,

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::citation::cite;
 use super::layout::Layout;
-use super::number::{Style, leading_number};
+use super::number::leading_number;
 use super::records::{Records, record_start};
 use super::spelling::trim;
 use crate::error::ensure;
@@ -69,47 +69,48 @@ fn scan_part(layout: &Layout, range: Range<usize>, room: &mut [f64]) -> Result<P
         let (start, rest) = (part.end, &text[part.end..]);
         let ragged = |count| Error::new(cite(text, start) + &format!("有 {count} 格，{RAGGED}"));
         let stop = memchr::memchr3(b'\r', b'\n', b'"', rest.as_bytes()).unwrap_or(rest.len());
+        let row = &mut room[part.starts.len() * width..];
         // Until the first quote, a line is a record.
         if records.is_none() && layout.separator != b' ' && !rest[stop..].starts_with('"') {
-            let cells = bare_cells(&rest[..stop], layout);
-            part.push(room, cells).map_err(ragged)?;
+            let (done, others) = leading_numbers(&rest[..stop], layout, row);
+            let fields = others
+                .into_iter()
+                .flat_map(|others| others.split([layout.separator as char]));
+            part.push(layout, row, done, fields).map_err(ragged)?;
             part.end = record_start(text, start + stop);
             continue;
         }
         let records = records.get_or_insert_with(|| Records::new(text, start, layout.separator));
         let Some(fields) = records.next() else { break };
-        let cells = fields.enumerate().map(|(j, field)| read(layout, j, field));
-        part.push(room, cells).map_err(ragged)?;
+        part.push(layout, row, 0, fields).map_err(ragged)?;
         part.end = records.position();
         ensure_quotes_close(layout, start..part.end)?;
     }
     Ok(part)
 }
 
-/// A number, or else the field.
-type Scanned<'a> = std::result::Result<f64, &'a str>;
-
-fn read<'a>(layout: &Layout, j: usize, field: &'a str) -> Scanned<'a> {
-    let number = layout.styles.get(j).and_then(|style| style.read(field));
-    number.ok_or(field)
-}
-
-/// The number parser finds the end of its field as it goes, which halves the time.
-fn bare_cells<'a>(line: &'a str, layout: &Layout) -> impl Iterator<Item = Scanned<'a>> {
-    let (bytes, mut at) = (line.as_bytes(), 0);
-    (0..).map_while(move |j| {
-        let (start, rest) = (at, bytes.get(at..)?);
-        let is_plain = layout.styles.get(j).is_some_and(|s: &Style| s.plain);
-        if is_plain
-            && let Some((value, length)) = leading_number(rest)
-            && rest.get(length).is_none_or(|&b| b == layout.separator)
-        {
-            at += length + 1;
-            return Some(Ok(value));
+/// Reads the plain numbers that a line starts with, finding each one's end as it goes, which halves
+/// the time. Returns how many they are, and the line's other fields.
+fn leading_numbers<'a>(
+    line: &'a str,
+    layout: &Layout,
+    row: &mut [f64],
+) -> (usize, Option<&'a str>) {
+    let (mut done, mut at) = (0, 0);
+    for (style, cell) in layout.styles.iter().zip(row) {
+        let rest = line.as_bytes().get(at..).unwrap_or_default();
+        let is_whole = |length| {
+            rest.get(length)
+                .is_none_or(|&byte: &u8| byte == layout.separator)
+        };
+        match leading_number(rest) {
+            Some((value, length)) if style.plain && is_whole(length) => {
+                (*cell, done, at) = (value, done + 1, at + length + 1)
+            }
+            _ => break,
         }
-        at += 1 + rest.iter().take_while(|&&b| b != layout.separator).count();
-        Some(read(layout, j, &line[start..at - 1]))
-    })
+    }
+    (done, line.get(at..))
 }
 
 const RAGGED: &str = "和其他行不一样。请检查这一行是否多了或少了分隔符，引号是否成对；\
@@ -119,19 +120,25 @@ const RAGGED: &str = "和其他行不一样。请检查这一行是否多了或�
 type Fit = std::result::Result<(), usize>;
 
 impl Part {
-    /// Adds a record unless it is blank.
-    fn push<'a>(&mut self, room: &mut [f64], cells: impl Iterator<Item = Scanned<'a>>) -> Fit {
-        let width = self.words.len();
-        let row = &mut room[self.starts.len() * width..];
-        let (mut count, mut filled, mut words) = (0, 0, Vec::new());
-        for cell in cells {
-            let cell = cell.map_err(trim);
-            if let Some(number) = row.get_mut(count).filter(|_| count < width) {
-                *number = cell.unwrap_or(f64::NAN);
-                words.extend(cell.err().map(|word| (count, word)));
+    /// Adds a record, of which `done` cells are in `row` already, unless it is blank.
+    fn push<'a>(
+        &mut self,
+        layout: &Layout,
+        row: &mut [f64],
+        done: usize,
+        fields: impl Iterator<Item = &'a str>,
+    ) -> Fit {
+        let (width, mut words) = (self.words.len(), Vec::new());
+        let (mut count, mut filled) = (done, done);
+        for field in fields {
+            let number = layout.styles.get(count).and_then(|style| style.read(field));
+            let word = number.is_none().then(|| trim(field));
+            if let Some(cell) = row.get_mut(count).filter(|_| count < width) {
+                *cell = number.unwrap_or(f64::NAN);
+                words.extend(word.map(|word| (count, word)));
             }
             count += 1;
-            filled = if cell == Err("") { filled } else { count };
+            filled = if word == Some("") { filled } else { count };
         }
         if filled == 0 {
             return Ok(());

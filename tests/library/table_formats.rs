@@ -108,6 +108,14 @@ fn a_first_row_that_could_be_either_is_asked_about() {
 }
 
 #[test]
+fn a_unit_under_one_name_is_no_stray_among_the_numbers() {
+    let text = "年龄,x,y\n岁,,\n25,0.5,0\n31,2,1\n47,1.5,0\n";
+    assert_mentions(&read_text(text).unwrap_err(), &["哪一行是表头"]);
+    let table = read_text_with(text, TableOptions::new().header()).unwrap();
+    assert_eq!(table.data.names(), ["年龄", "x"]);
+}
+
+#[test]
 fn options_settle_the_layout_and_lines_keep_their_numbers() {
     let text = "7,1\r\n\r\n时长,通过\r\n小时,是否\r\n5,0\r\n,1\r\n3,1\r\n8,0\r\n";
     let read = |options: TableOptions| read_text_with(text, options.drop_missing());
