@@ -235,4 +235,4 @@ def test_a_derivation_is_answered_as_it_is_typed_and_saved(lab, page, copies):
         assert time.monotonic() < deadline
         page.wait_for_timeout(50)
     cell.get_by_role("link").click()
-    expect(notebook.locator("h2", has_text="求导的几条规则")).to_be_in_viewport()
+    expect(notebook.locator("h2", has_text="三个因子")).to_be_in_viewport()
