@@ -197,7 +197,19 @@ fn work_in_the_new_workbook_stays_and_what_has_no_place_is_listed() {
         answer(cells, "logit", "p", "");
         let at = position(cells, "check::logit(");
         cells[at]["id"] = "moved".into();
-        cells[0]["source"] = (source(&cells[0]["source"]) + "\n\n批注").into();
+        // One cell that every edition has had unchanged, and the title's, which was rewritten.
+        let editions = |cell: &Value| {
+            let published = include_str!("../../cli/work/published.txt");
+            published
+                .matches(&format!("{} ", cell["id"].as_str().unwrap()))
+                .count()
+        };
+        let unchanged = cells
+            .iter()
+            .position(|cell| cell["cell_type"] == "markdown" && editions(cell) == 1);
+        for at in [0, unchanged.unwrap()] {
+            cells[at]["source"] = (source(&cells[at]["source"]) + "\n\n批注").into();
+        }
     });
     fs::write(chapter(&old, "02"), "<<<<<<< Updated upstream").unwrap();
     let mut before = contents(new.path());
@@ -210,6 +222,7 @@ fn work_in_the_new_workbook_stays_and_what_has_no_place_is_listed() {
     );
     for part in [
         "（fn my_line",
+        "新版也改写了它",
         "mine.csv",
         "mine.ipynb",
         "02-likelihood.ipynb",
